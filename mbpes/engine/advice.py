@@ -5,19 +5,21 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from mbpes.engine.arrays import TOLERANCE, Flags, Floats, Objects, indices, objects
+from mbpes.engine.arrays import TOLERANCE, Flags, Floats, Indices, Objects, indices, objects
 from mbpes.engine.cases import Cases
-from mbpes.engine.frame import LOW
+from mbpes.engine.frame import LOW, Frame
 from mbpes.engine.lowering import Lowering
 from mbpes.engine.network import Network
+from mbpes.engine.proof import Prover
 from mbpes.engine.trials import Trials
 from mbpes.kb.base import Functions, RuleBase
 from mbpes.kb.queries import names_in
 
-_SHOWN_FROM = 0.5 - TOLERANCE
+SHOWN_FROM = 0.5 - TOLERANCE
 _MONTH = 30
 
 
@@ -82,16 +84,28 @@ class AdviceNetwork:
         network = self._network
         shown = np.empty((len(self._truths), len(cases)), dtype=bool)
         for positions, trials in Trials.in_pieces(cases, self.inputs, len(self._truths)):
+            fill = partial(self._fill, beliefs[:, :, positions])
             in_trial = np.empty((len(self._truths), len(trials.case)), dtype=bool)
             for block in network.blocks(len(trials.case), has_bounds=True):
                 frame = network.borrow(block.stop - block.start, has_bounds=True)
-                frame.values[self._given] = beliefs.take(positions[trials.case[block]], axis=2)
+                fill(frame, trials.case[block])
                 frame.measure(trials.values[:, block])
                 frame.infer()
-                in_trial[:, block] = frame.values[self._truths, LOW] >= _SHOWN_FROM
+                in_trial[:, block] = self._read(frame)
                 network.give_back(frame)
-            shown[:, positions[0] : positions[-1] + 1] = trials.in_all(in_trial)
+            agreed = trials.in_all(in_trial)
+            if cases.censored:
+                prover = Prover(network, self._truths[None], self._read, fill)
+                agreed &= ~prover.prove(agreed, *trials.ends()).lost
+            shown[:, positions[0] : positions[-1] + 1] = agreed
         return shown
+
+    def _fill(self, beliefs: Floats, frame: Frame, cases: Indices) -> None:
+        frame.values[self._given] = beliefs.take(cases, axis=2)
+
+    def _read(self, frame: Frame) -> Flags:
+        met: Flags = frame.values[self._truths, LOW] >= SHOWN_FROM
+        return met
 
     def lists(self, definite: Flags, provisional: Flags) -> Objects:
         """Each case's advice. Cases with the same advice share one tuple."""

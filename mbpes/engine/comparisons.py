@@ -58,6 +58,11 @@ class Comparison(Step):
         self._start[:] = self._centre - self._direction * np.where(self._soft, half, margin)
         self._slope[:] = self._direction * np.where(self._soft, 0.5 / half, np.inf)
 
+    @property
+    def edges(self) -> Floats:
+        """Where each hard comparison turns; NaN for a soft one."""
+        return np.where(self._soft, np.nan, self._start)
+
     def forward(self, frame: Frame) -> Iterator[Call]:
         out = frame.values[self.rows]
         truth = frame.scratch(self.size, frame.width) if frame.has_bounds else out[:, LOW]

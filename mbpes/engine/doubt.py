@@ -60,13 +60,19 @@ def _beliefs(network: Network) -> tuple[Indices, Sequence[int]]:
     return indices([place for place, _ in read]), rows
 
 
-def _pass_down(network: Network, frame: Frame, doubt: Floats) -> Floats:
+def doubt_on_quantities(network: Network, frame: Frame, doubt: Floats) -> Floats:
+    """Pass the doubt on a frame's values down to the quantities that are compared."""
     on_quantities = np.zeros(frame.quantities.shape)
     for step in reversed(network.steps):
         if isinstance(step, Comparison):
             step.pass_doubt(doubt, on_quantities)
         elif isinstance(step, Connective) and doubt[step.rows].any():
             step.pass_doubt(frame, doubt)
+    return on_quantities
+
+
+def _pass_down(network: Network, frame: Frame, doubt: Floats) -> Floats:
+    on_quantities = doubt_on_quantities(network, frame, doubt)
     for calculation in reversed(network.calculations):
         calculation.pass_doubt(frame, on_quantities)
     return on_quantities

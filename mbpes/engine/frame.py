@@ -40,7 +40,9 @@ class Frame:
         self._spread = width < _NARROW and not network.trainable
         self._scratch = np.empty(network.widest_step * self.ends * width)
         self._measuring = [call for step in network.calculations for call in step.forward(self)]
-        self._inferring = [call for step in network.steps for call in step.forward(self)]
+        connectives = [step for step in network.steps if step not in network.comparisons]
+        self._comparing = [call for step in network.comparisons for call in step.forward(self)]
+        self._connecting = [call for step in connectives for call in step.forward(self)]
 
     def scratch(self, *shape: int) -> Floats:
         """Room that holds until the step ends."""
@@ -68,6 +70,19 @@ class Frame:
     @np.errstate(all="ignore")
     def infer(self) -> None:
         """Fill `values` from the quantities."""
+        for call in self._comparing:
+            call()
+        self.connect()
+
+    def compare(self, quantities: Floats) -> Floats:
+        """Fill in only the comparisons, from these quantities, and give `values`."""
+        self.quantities[...] = quantities
+        for call in self._comparing:
+            call()
+        return self.values
+
+    def connect(self) -> None:
+        """Fill the rest of `values` from the comparisons."""
         self.met_conflict = False
-        for call in self._inferring:
+        for call in self._connecting:
             call()

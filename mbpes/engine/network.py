@@ -59,6 +59,7 @@ class Network:
         stages, self.value_rows = graph.values.schedule()
         self.value_count = len(self.value_rows)
         self.steps = [self._step(stage) for stage in stages if stage.kind != lowering.GIVEN]
+        self.comparisons = [step for step in self.steps if isinstance(step, Comparison)]
         self.concepts = tuple(sorted(graph.sides))
         sides = [graph.sides[concept] for concept in self.concepts]
         self.sides: Indices = indices(self.value_rows)[indices(sides).reshape(-1, 2).T].copy()
@@ -113,12 +114,9 @@ class Network:
     def knowing_nothing(self) -> Frame:
         """The bounds of every value when each condition is unknown."""
         frame = Frame(self, 1, has_bounds=True)
-        for step in self.steps:
-            if isinstance(step, Comparison):
-                frame.values[step.rows, HIGH] = 1.0
-            else:
-                for call in step.forward(frame):
-                    call()
+        for step in self.comparisons:
+            frame.values[step.rows, HIGH] = 1.0
+        frame.connect()
         return frame
 
     def borrow(self, width: int, *, has_bounds: bool) -> Frame:
@@ -156,6 +154,13 @@ class Network:
     def evidence(self, inputs: Floats) -> Evidence:
         """The evidence for every concept, from values laid out as [input, case]."""
         return self._evidence(inputs, has_bounds=bool(np.count_nonzero(np.isnan(inputs))))
+
+    @np.errstate(invalid="ignore")
+    def bounds(self, frame: Frame) -> Evidence:
+        """The evidence in a frame that has bounds."""
+        in_favour, against = frame.values.take(self.sides, axis=0)
+        low, high = against[:, HIGH] - in_favour[:, LOW], against[:, LOW] - in_favour[:, HIGH]
+        return _settled(against[:, LOW] - in_favour[:, LOW], low, high)
 
     def _evidence(self, inputs: Floats, *, has_bounds: bool) -> Evidence:
         count = inputs.shape[1]

@@ -58,13 +58,19 @@ class Calculation:
     def __init__(self, stage: Stage, operation: Callable[..., Any] | None = None) -> None:
         self.rows = stage.rows
         self.arguments = indices(stage.operands).T.copy()
-        self._operation = operation
+        self.operation = operation
+
+    def apply(self, *arguments: Floats) -> Floats:
+        assert self.operation is not None
+        out = np.empty(arguments[0].shape)
+        self.operation(*arguments, out=out)
+        return out
 
     def forward(self, frame: Frame) -> Iterator[Call]:
-        assert self._operation is not None
+        assert self.operation is not None
         arguments = frame.scratch(*self.arguments.shape, frame.width)
         yield partial(frame.quantities.take, self.arguments, 0, arguments, "clip")
-        yield partial(self._operation, *arguments, out=frame.quantities[self.rows])
+        yield partial(self.operation, *arguments, out=frame.quantities[self.rows])
         if frame.has_bounds:
             yield partial(self._mark_missing, frame)
 
@@ -95,13 +101,17 @@ class DomainCalculation(Calculation):
     def forward(self, frame: Frame) -> Iterator[Call]:
         yield partial(self._call, frame)
 
-    def _call(self, frame: Frame) -> None:
-        out = frame.quantities[self.rows]
-        arguments = [frame.quantities[rows].ravel() for rows in self.arguments]
+    def apply(self, *arguments: Floats) -> Floats:
+        out = np.empty(arguments[0].shape)
         try:
-            out.reshape(-1)[:] = self._function(*arguments)
+            out.reshape(-1)[:] = self._function(*(each.ravel() for each in arguments))
         except Exception as error:
             raise MbpesError(f"The domain's function {self._name} failed: {error!r}") from error
+        return out
+
+    def _call(self, frame: Frame) -> None:
+        out = frame.quantities[self.rows]
+        out[:] = self.apply(*frame.quantities[self.arguments])
         self._mark_missing(frame)
         out[frame.missing[self.rows]] = np.nan
 

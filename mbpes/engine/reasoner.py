@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mbpes.engine.advice import Advice, AdviceNetwork
-from mbpes.engine.arrays import Flags, Floats
+from mbpes.engine.arrays import Flags, Floats, indices
 from mbpes.engine.cases import CaseReader, Cases
+from mbpes.engine.claims import VerdictClaims
 from mbpes.engine.doubt import Doubt, trace_doubt
 from mbpes.engine.evidence import Evidence
 from mbpes.engine.network import compile_rules
@@ -21,6 +22,7 @@ from mbpes.engine.trials import Thresholds, Trials
 from mbpes.engine.verdict import CONFLICT, DECIDED, INVALID, Judge, Verdict
 from mbpes.grammar.syntax import Between, Compare, Name, Number, children, walk
 from mbpes.kb.base import Functions, RuleBase
+from mbpes.kb.queries import names_in
 
 Adviser = Callable[[Result], Iterable[Advice]]
 """Sees one case's whole result, and adds to the advice of the rules."""
@@ -74,12 +76,22 @@ class Reasoner:
             doubt = self._doubt(judge, trials.values, evidence, verdict)
             shares.append(trials.greatest(doubt.inputs))
             conflicts.append(trials.in_all(doubt.conflicts))
-            unsettling.append(trials.unsettling(verdict))
+            cells = trials.unsettling(verdict)
+            if cases.censored:
+                cells |= self._claims.unsettling(trials, judge.name, trials.agree(verdict))
+            unsettling.append(cells)
         return Causes(Doubt(np.hstack(shares), np.hstack(conflicts)), np.hstack(unsettling))
 
     @cached_property
     def advice_network(self) -> AdviceNetwork:
         return AdviceNetwork(self.base, self.functions, self.concept_rows)
+
+    @cached_property
+    def _claims(self) -> VerdictClaims:
+        read = {name for each in self.base.advice for name in names_in(each.premise)}
+        inner = sorted((read & self.concept_rows.keys()).difference(self.base.outcomes))
+        advised = indices([self.concept_rows[name] for name in inner])
+        return VerdictClaims(self.network, self.judges, advised)
 
     @cached_property
     def _reader(self) -> CaseReader:
@@ -114,6 +126,7 @@ class Reasoner:
             evidence, verdicts = self._infer(trials.values)
             spans.append(trials.span(evidence))
             agreed.append({name: trials.agree(verdict) for name, verdict in verdicts.items()})
+            self._claims.uphold(trials, spans[-1], agreed[-1])
         joined = {name: Verdict.join([piece[name] for piece in agreed]) for name in self.judges}
         return Evidence.join(spans), joined
 

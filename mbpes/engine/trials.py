@@ -96,6 +96,10 @@ class Trials:
                 rise = self.values[self._names.index(f"{name}.rise")]
                 rise[(now.below_limit & before.below_limit)[self.case] & np.isnan(rise)] = 0.0
 
+    def ends(self) -> tuple[Floats, Floats]:
+        """The least and the greatest value of each [input, case]."""
+        return self.values[:, self.first], self.greatest(self.values)
+
     def in_all(self, flags: Flags) -> Flags:
         return flags if self._plain else np.logical_and.reduceat(flags, self.first, axis=-1)
 
