@@ -15,6 +15,7 @@ def offline(tmp_path_factory):
     """No test downloads a data set unless it asks to, or loads the developer's own plugins."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MBPES_DATA", str(tmp_path_factory.mktemp("no-data")))
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         patch.delenv("MBPES_PLUGINS", raising=False)
         yield
 

@@ -19,12 +19,12 @@ from tests.support.processes import NOBODY, exit_code, start
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and POSIX signals")
 
 TO_FILES = [
-    "train pump.rules cases.csv --no-grow --max-iterations 3 --output old.rules",
+    "train pump.rules cases.csv --no-grow --max-iterations 3 --force --output old.rules",
     "fmt pump.rules",
-    "report kb.db --output old.html",
-    "diagnose pump.rules cases.csv --output old.csv",
-    "diagnose pump.rules cases.csv --output old.json",
-    "diagnose pump.rules cases.csv --output old.xlsx",
+    "report kb.db --force --output old.html",
+    "diagnose pump.rules cases.csv --force --output old.csv",
+    "diagnose pump.rules cases.csv --force --output old.json",
+    "diagnose pump.rules cases.csv --force --output old.xlsx",
 ]
 TO_THE_STORE = [
     "load kb.db old.rules",
@@ -155,7 +155,7 @@ def test_a_reader_of_the_notes_that_stops_early_stops_no_work(line):
         ("diagnose old.rules cases.csv", 0o000),
         ("history kb.db", 0o000),
         ("fmt pump.rules", 0o444),
-        ("diagnose pump.rules cases.csv --output old.csv", 0o444),
+        ("diagnose pump.rules cases.csv --force --output old.csv", 0o444),
     ],
 )
 def test_a_protected_file_is_named_and_left(run, line, mode, monkeypatch):

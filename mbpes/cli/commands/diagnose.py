@@ -17,7 +17,7 @@ from mbpes.cli.options import (
     table_options,
 )
 from mbpes.cli.output import note, show
-from mbpes.cli.overwriting import refuse_overwriting
+from mbpes.cli.overwriting import force_option, refuse_overwriting, remember_output
 from mbpes.cli.streaming import TablePass
 from mbpes.errors import counted
 
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write the results to a .csv, .tsv, .xlsx or .json file.",
 )
+@force_option
 @diagnosis_option
 @table_options
 def command(
@@ -42,6 +43,7 @@ def command(
     given: tuple[str, ...],
     output_format: str,
     output: Path | None,
+    force: bool,
     diagnosis: str | None,
     options: TableOptions,
 ) -> None:
@@ -54,13 +56,14 @@ def command(
     mbpes diagnose transformer H2=440 CH4=89 C2H2=757 C2H4=304 C2H6=19
     mbpes diagnose transformer samples.xlsx --output results.xlsx
     """
-    refuse_overwriting(output, given[0] if names_a_file(given) else None, source)
+    refuse_overwriting(output, given[0] if names_a_file(given) else None, source, force=force)
     if names_a_file(given):
         system = load_system(source, diagnosis)
         invalid = _diagnose_file(system, given[0], options, output_format, output)
     else:
         case = read_pairs(given)
         invalid = _diagnose_case(load_system(source, diagnosis), case, output_format, output)
+    remember_output(output)
     if invalid:
         sys.exit(1)
 

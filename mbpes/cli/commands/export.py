@@ -4,6 +4,7 @@ import click
 
 from mbpes.cli.options import plugins
 from mbpes.cli.output import note, write_verbatim
+from mbpes.cli.overwriting import force_option, refuse_overwriting
 from mbpes.files import write_text
 
 
@@ -12,9 +13,10 @@ from mbpes.files import write_text
 @click.option(
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Write this new file, and not standard output.",
+    help="Write this file, and not standard output.",
 )
-def command(source: str, output: Path | None) -> None:
+@force_option
+def command(source: str, output: Path | None, force: bool) -> None:
     """Print the rule text of a SOURCE, comments and all.
 
     KB.db@3 is revision 3 of a knowledge base.
@@ -28,8 +30,7 @@ def command(source: str, output: Path | None) -> None:
     # Unchecked, so that rules whose plugin has gone can still be got out.
     text = joined_text(find_rules(source, plugins())[1])
     if output:
-        if output.is_file():
-            raise click.UsageError(f"{output} exists. Remove it, or name another file.")
+        refuse_overwriting(output, None, source, force=force)
         write_text(output, text)
         note(f"Wrote {output}.")
     else:

@@ -11,7 +11,7 @@ import click
 from mbpes.cli.fleet_options import note_fleet, ranking_options
 from mbpes.cli.options import format_option, load_system
 from mbpes.cli.output import note, show, write_csv, write_json
-from mbpes.cli.overwriting import refuse_overwriting
+from mbpes.cli.overwriting import force_option, refuse_overwriting, remember_output
 from mbpes.errors import UsageError
 from mbpes.files import write_text
 
@@ -36,6 +36,7 @@ _MOST_SHOWN = 50
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write the ranking to a .csv, .tsv, .xlsx or .json file.",
 )
+@force_option
 @click.option("--all", "every", is_flag=True, help="List the routine assets of a large fleet too.")
 @ranking_options
 def command(
@@ -43,6 +44,7 @@ def command(
     file: str | None,
     output_format: str,
     output: Path | None,
+    force: bool,
     every: bool,
     asset: str | None,
     urgency: Path | None,
@@ -60,7 +62,7 @@ def command(
     """
     from mbpes.api.fleet import load_fleet
 
-    refuse_overwriting(output, file, source, urgency)
+    refuse_overwriting(output, file, source, urgency, force=force)
     if output and output.suffix.lower() not in _SUFFIXES:
         raise UsageError(
             f"--output must end in {', '.join(_SUFFIXES)}. `mbpes report` writes HTML."
@@ -70,6 +72,7 @@ def command(
     records = [each.record() for each in fleet.standings]
     if output:
         _save(records, output)
+        remember_output(output)
         note(f"Wrote the ranking to {output}.")
     elif output_format == "json":
         write_json(records)

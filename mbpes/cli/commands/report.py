@@ -10,7 +10,7 @@ import click
 from mbpes.cli.fleet_options import note_fleet, ranking_options
 from mbpes.cli.options import load_system
 from mbpes.cli.output import note, progress
-from mbpes.cli.overwriting import refuse_overwriting
+from mbpes.cli.overwriting import force_option, refuse_overwriting, remember_output
 from mbpes.errors import UsageError, counted, did_you_mean
 from mbpes.files import replacing
 
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, path_type=Path),
     help="The .html file to write.",
 )
+@force_option
 @click.option(
     "--details",
     metavar="N",
@@ -42,6 +43,7 @@ def command(
     source: str,
     file: str | None,
     output: Path,
+    force: bool,
     details: int,
     only: tuple[str, ...],
     asset: str | None,
@@ -59,7 +61,7 @@ def command(
     from mbpes.api.fleet import load_fleet
     from mbpes.reports.html.page import report_pieces
 
-    refuse_overwriting(output, file, source, urgency)
+    refuse_overwriting(output, file, source, urgency, force=force)
     if output.suffix.lower() not in (".html", ".htm"):
         raise UsageError("--output must end in .html. For a PDF, print the page from a browser.")
     system = load_system(source, diagnosis)
@@ -76,6 +78,7 @@ def command(
                 system, fleet, detailed, lambda done: advance("Drawing", done, len(detailed))
             )
         )
+    remember_output(output)
     note(f"Wrote {output}, with {counted(len(detailed), 'section')}.")
     if fleet.problems:
         sys.exit(1)

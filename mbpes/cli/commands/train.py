@@ -9,6 +9,7 @@ import click
 
 from mbpes.cli.options import diagnosis_option, format_option, load_system, table_options
 from mbpes.cli.output import note, show, write_csv, write_json
+from mbpes.cli.overwriting import force_option, refuse_overwriting, remember_output
 from mbpes.cli.training import training_options, training_progress
 from mbpes.files import write_text
 
@@ -33,7 +34,7 @@ _CSV_HEADERS = (
     help="Write the result as one rule file.",
 )
 @click.option("--accept", is_flag=True, help="Put the result into use in the knowledge base.")
-@click.option("--force", is_flag=True, help="Let --output replace the rule file being trained.")
+@force_option
 @click.option(
     "--method",
     type=click.Choice(["mbpes", "bpes", "bpnn"]),
@@ -107,6 +108,7 @@ def _check_output(output: Path, system: System, data: tuple[str, ...], *, force:
         raise click.UsageError(
             f"--output would overwrite {output}, the starting rules. Add --force."
         )
+    refuse_overwriting(output, None, force=force)
 
 
 def _save(
@@ -118,6 +120,7 @@ def _save(
     proposal, said = None, []
     if output:
         write_text(output, training.text)
+        remember_output(output)
         said.append(f"Wrote the {'trained' if training.kept else 'starting'} rules to {output}.")
     if system.origin.is_knowledge_base:
         proposal = propose(system, training, accept=accept).proposal

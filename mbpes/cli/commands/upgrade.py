@@ -8,6 +8,7 @@ import click
 
 from mbpes.cli.options import format_option, plugins, table_options
 from mbpes.cli.output import note, show, write_csv, write_json
+from mbpes.cli.overwriting import force_option, refuse_overwriting
 from mbpes.errors import MbpesError
 from mbpes.files import write_text
 
@@ -30,8 +31,9 @@ if TYPE_CHECKING:
 @click.option(
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Only write the merged text to this new file, to mend it by hand.",
+    help="Only write the merged text to this file, to mend it by hand.",
 )
+@force_option
 @format_option()
 @table_options
 def command(
@@ -40,6 +42,7 @@ def command(
     cases: str | None,
     resolved: str | None,
     output: Path | None,
+    force: bool,
     output_format: str,
     options: TableOptions,
 ) -> None:
@@ -55,8 +58,7 @@ def command(
     from mbpes.api.upgrading import plan_upgrade
     from mbpes.grammar.source import joined_text
 
-    if output and output.exists():
-        raise click.UsageError(f"{output} exists. Remove it, or name another file.")
+    refuse_overwriting(output, cases, source, resolved, force=force)
     upgrade = plan_upgrade(path, source, plugins())
     if not upgrade.is_needed:
         note(f"{path} already has all of {upgrade.shipped.name}.")
