@@ -82,7 +82,7 @@ def refuse_namesakes(table: Table, wanted: Wanted, samples: Samples, role: str) 
             continue
         distinct = set(texts)
         numbers_rows = len(distinct) == len(texts) > _FEW_ROWS
-        is_doubtful = not numbers_rows and may_tell_apart(header, distinct - {""})
+        is_doubtful = may_tell_apart(header, distinct - {""})
         if not (is_sheet or names_assets or is_doubtful):
             continue
         given = ([at for at in unit if texts[at]] for unit in units)
@@ -90,7 +90,8 @@ def refuse_namesakes(table: Table, wanted: Wanted, samples: Samples, role: str) 
         signs = chain(
             _changes(split, texts) if names_assets else (),
             _changes(split, _subjects(texts)) if is_sheet else (),
-            _twins(samples, split, texts),
+            _twins(samples, split, texts) if is_sheet or names_assets or not numbers_rows else (),
+            _one_sample_each(units, texts) if split and is_doubtful and not is_sheet else (),
         )
         if pair := next(signs, None) or _interleaved(samples, split, texts):
             first, second = (texts[at] for at in pair)
@@ -110,6 +111,17 @@ def _subjects(sheets: Sequence[str]) -> list[tuple[str, ...]]:
 
 def _changes(units: list[list[int]], texts: Sequence[object]) -> Iterator[tuple[int, int]]:
     return ((a, b) for unit in units for a, b in pairwise(unit) if texts[a] != texts[b])
+
+
+def _one_sample_each(units: list[list[int]], texts: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Wherever the column varies within a name, every sample has a value of its own."""
+    subjects = _subjects(texts)
+    if 2 * len(set(subjects)) > len(texts):  # Then its figures are likely to number the samples.
+        subjects = [tuple(filter(str.isalpha, "".join(each))) for each in subjects]
+    varied = [(unit, {subjects[at] for at in unit} - {()}) for unit in units]
+    varied = [(unit, values) for unit, values in varied if len(values) > 1]
+    if varied and all(len(values) == len(unit) for unit, values in varied):
+        yield from _changes([varied[0][0]], subjects)
 
 
 def _twins(

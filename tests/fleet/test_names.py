@@ -144,3 +144,35 @@ def test_a_second_naming_column_is_not_passed_over(pumps):
 def test_row_numbers_do_not_tell_repeated_samples_apart(pumps):
     lines = [f"{row},P1,2024-01-01,{20 + row},1" for row in range(1, 5)]
     assert levels(pumps(*lines, header="No.,asset,date,heat,noise")) == {"P1": "routine"}
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        [],
+        ["Elm,P2,2024-01-03,20,1", "Fir,P3,2024-01-04,20,1"],
+        ["Ash,P2,2024-01-03,20,1", "Ash,P2,2024-02-03,20,1", "Oak,P3,2024-01-04,20,1"],
+    ],
+)
+def test_namesakes_with_one_sample_each_stop_until_settled(pumps, others):
+    lines = ["Ash,P1,2024-01-01,130,1", "Oak,P1,2024-01-02,20,1", *others]
+    header = "Depot,asset,date,heat,noise"
+    with pytest.raises(MbpesError, match=r"P1 may be more than one asset.*--map site=Depot"):
+        pumps(*lines, header=header)
+    apart = levels(pumps(*lines, header=header, options=mapped("site=Depot")))
+    assert (apart["Ash P1"], apart["Oak P1"]) == ("immediate", "routine")
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("S-101", "S-102"),
+        ("Jan 2024", "Feb 2024"),
+        ("Acme", "ACME"),
+        ("pale", "pale", "amber"),
+        ("filtered", "", "topped up"),
+    ],
+)
+def test_a_column_that_merely_changes_does_not_stop_a_history(pumps, texts):
+    lines = [f"{text},P1,2024-01-0{day},20,1" for day, text in enumerate(texts, 1)]
+    assert levels(pumps(*lines, header="Extra,asset,date,heat,noise")) == {"P1": "routine"}
