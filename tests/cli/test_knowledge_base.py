@@ -53,8 +53,8 @@ def test_rules_with_a_mistake_change_nothing(run, kb, pump, mistake):
 
 def test_no_command_but_init_makes_a_knowledge_base_and_init_replaces_none(run, kb, pump):
     absent = kb.with_name("typo.db")
-    for arguments in (["load", absent, pump], ["history", absent], ["export", absent]):
-        assert run(*arguments).exit_code == 2
+    for command, *more in (["load", pump], ["history"], ["export"], ["event"]):
+        assert run(command, absent, *more).exit_code == 2
     assert not absent.exists()
     assert run("init", kb).exit_code == 1
     assert run("export", kb).stdout == PUMP

@@ -33,13 +33,13 @@ def command(
     \b
     mbpes event KB.db T7 degassing 2025-03-14
     """
+    from mbpes.api.sources import open_knowledge_base
     from mbpes.fleet.standing import moment_text
     from mbpes.kb.store.assets import Event
-    from mbpes.kb.store.knowledge_base import KnowledgeBase
 
     if (work or remove or remark) and not day:
         raise click.UsageError("Give ASSET, WORK and DATE.")
-    kb = KnowledgeBase.open(source)
+    kb = open_knowledge_base(source)
     if asset:
         require_asset(kb, asset)
     if asset and work and day:
