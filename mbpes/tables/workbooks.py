@@ -15,6 +15,7 @@ from mbpes.tables.content import Content
 from mbpes.tables.errors import TableError
 from mbpes.tables.grid import Grid
 from mbpes.tables.names import key
+from mbpes.tables.xls import xls_area
 
 _AS_CSV = "Save it as CSV, which has no such limit."
 _UNCOMPUTED = "#UNCOMPUTED"
@@ -24,7 +25,8 @@ def workbook_grids(content: Content, sheet: str | None) -> tuple[list[Grid], lis
     """The named sheet or all that are visible, and the names of the hidden ones passed over."""
     content.check_whole_size(_AS_CSV)
     with _reading(content), content.binary() as stream:
-        survey = survey_archive(content) if content.start(2) == b"PK" else Survey()
+        is_archive = content.start(2) == b"PK"
+        survey = survey_archive(content) if is_archive else Survey(area=xls_area(content))
         _check_area(survey.area, content.name)
         has_merges = not survey.is_ods
         book = calamine.CalamineWorkbook.from_filelike(stream)

@@ -1,3 +1,4 @@
+import struct
 import zipfile
 from datetime import date, datetime
 from pathlib import Path
@@ -37,6 +38,16 @@ def test_xls():
     assert cells(table)["H2"] == [12.5, "<0.5"]
     assert table.read().role("asset") == ["7", "007"]
     assert problems(table) == ["row 4, column CH4: '#DIV/0!' is not a number"]
+
+
+def test_a_stray_cell_in_xls_is_refused_before_the_sheet_is_laid_out(tmp_path, monkeypatch):
+    whole = bytearray((Path(__file__).parent / "files" / "lab.xls").read_bytes())
+    text_cell = whole.rindex(struct.pack("<HH", 0x00FD, 10))
+    struct.pack_into("<HH", whole, text_cell + 4, 65_535, 255)
+    (tmp_path / "lab.xls").write_bytes(whole)
+    monkeypatch.setattr("python_calamine.CalamineWorkbook", None)
+    with pytest.raises(TableError, match="stray cell"):
+        open_table(tmp_path / "lab.xls", WANTED)
 
 
 def test_ods(tmp_path):
