@@ -36,17 +36,19 @@ def write_answers(chunks: Iterable[Answers], output_format: str, output: Path | 
 
 
 def _write_json(chunks: Iterable[Answers], stream: TextIO) -> None:
-    stream_json((record for chunk in chunks for record in _records(chunk)), stream)
+    stream_json((text for chunk in chunks for text in _json_texts(chunk)), stream)
 
 
-def _records(chunk: Answers) -> Iterator[dict[str, object]]:
-    for place, record in enumerate(chunk.results.records()):
-        case = {header: cells[place] for header, cells in chunk.others.items()}
-        yield {
-            "case": case,
-            **({"row": int(chunk.rows[place])} if len(chunk.rows) else {}),
-            **record,
-        }
+def _json_texts(chunk: Answers) -> Iterator[str]:
+    from mbpes.engine.fields import Cells, Field, json_texts
+    from mbpes.engine.records import record_fields
+
+    fields: dict[str, Field] = {
+        "case": {header: Cells(cells) for header, cells in chunk.others.items()},
+        **({"row": Cells(chunk.rows, int)} if len(chunk.rows) else {}),
+        **record_fields(chunk.results),
+    }
+    return json_texts(fields, len(chunk.results))
 
 
 def _write_columns(chunks: Iterable[Answers], output: Path | None) -> None:

@@ -59,13 +59,12 @@ def write_json(value: object) -> None:
     print(printable(text) if sys.stdout.isatty() else text)
 
 
-def stream_json(records: Iterable[object], stream: TextIO) -> None:
-    """One record a line, inside one array."""
-    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
+def stream_json(records: Iterable[str], stream: TextIO) -> None:
+    """Records that are already JSON, one a line, inside one array."""
     shown = printable if stream.isatty() else str
     lead = "[\n"
     for record in records:
-        stream.write(lead + shown(encode(record)))
+        stream.write(lead + shown(record))
         lead = ",\n"
     stream.write("[]\n" if lead == "[\n" else "\n]\n")
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mbpes.engine.advice import Advice
 from mbpes.engine.arrays import Floats
 from mbpes.engine.evidence import certainty
+from mbpes.engine.fields import Cells, Field, Numbers, Sometimes, plain_values
 
 if TYPE_CHECKING:
     from mbpes.engine.results import Results
@@ -23,38 +23,35 @@ def has_probabilities(status: str) -> bool:
 
 
 def records(results: Results) -> list[dict[str, Any]]:
-    concepts = results.reasoner.network.concepts
-    evidence = results.evidence
-    certainties = _rounded(evidence.reported).T.tolist()
-    bounds = np.array([_rounded(evidence.low), _rounded(evidence.high)]).T.tolist()
-    outcomes = list(results.probabilities)
-    shares = np.round(list(results.probabilities.values()), DECIMALS).T.tolist()
-    spelt = cache(_spell_advice)
-    made = []
-    for case, status in enumerate(results.status):
-        texts, actions = spelt(results.advice[case])
-        record = {
-            **_answer(results, case),
-            "certainties": dict(zip(concepts, certainties[case], strict=True)),
-            "bounds": dict(zip(concepts, bounds[case], strict=True)),
-            "advice": list(texts),
-            "actions": [action.copy() for action in actions],
-            "others": {name: _answer(other, case) for name, other in results.others.items()},
-        }
-        if outcomes and has_probabilities(status):
-            record["probabilities"] = dict(zip(outcomes, shares[case], strict=True))
-        made.append(record)
-    return made
+    return plain_values(record_fields(results), len(results))
 
 
-def _answer(results: Results, case: int) -> dict[str, Any]:
+def record_fields(results: Results) -> dict[str, Field]:
+    concepts, evidence = results.reasoner.network.concepts, results.evidence
+    bounds = np.stack([_rounded(evidence.low), _rounded(evidence.high)], axis=1)
+    spelt = cache(str)
+    fields: dict[str, Field] = {
+        **_answer(results),
+        "certainties": Numbers(concepts, _rounded(evidence.reported)),
+        "bounds": Numbers(concepts, bounds),
+        "advice": Cells(results.advice, lambda advice: list(map(spelt, advice))),
+        "actions": Cells(results.advice, lambda advice: [vars(each).copy() for each in advice]),
+        "others": {name: _answer(other) for name, other in results.others.items()},
+    }
+    if probabilities := results.probabilities:
+        shares = Numbers(list(probabilities), np.round(list(probabilities.values()), DECIMALS))
+        fields["probabilities"] = Sometimes(shares, list(map(has_probabilities, results.status)))
+    return fields
+
+
+def _answer(results: Results) -> dict[str, Field]:
     return {
-        "diagnosis": results.diagnosis[case],
-        "status": results.status[case],
-        "holding": list(results.holding[case]),
-        "candidates": list(results.candidates[case]),
-        "ask": list(results.ask[case]),
-        "problems": list(results.problems[case]),
+        "diagnosis": Cells(results.diagnosis.tolist()),
+        "status": Cells(results.status.tolist()),
+        "holding": Cells(results.holding, list),
+        "candidates": Cells(results.candidates, list),
+        "ask": Cells(results.ask, list),
+        "problems": Cells(results.problems, list),
     }
 
 
@@ -63,7 +60,3 @@ def _rounded(evidence: Floats) -> Floats:
     most = np.where(np.isinf(evidence), 1.0, 1 - 10.0**-DECIMALS)
     rounded: Floats = np.clip(certainty(evidence).round(DECIMALS), -most, most) + 0.0
     return rounded
-
-
-def _spell_advice(advice: tuple[Advice, ...]) -> tuple[list[str], list[dict[str, Any]]]:
-    return [str(each) for each in advice], [vars(each) for each in advice]

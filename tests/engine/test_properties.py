@@ -1,9 +1,12 @@
+import json
 import random
 
 import pytest
 
 import mbpes
+from mbpes.engine.fields import json_texts
 from mbpes.engine.partition import partition
+from mbpes.engine.records import record_fields
 from tests.support.plain import Plain
 from tests.support.random_bases import random_base, random_case
 
@@ -81,6 +84,16 @@ def test_a_case_gets_the_same_answer_alone_and_in_a_batch(seed):
         if alone["status"] == "invalid":
             together["problems"] = [each.split("column ")[1] for each in together["problems"]]
         assert alone == together
+
+
+@pytest.mark.parametrize("seed", SEEDS[:10])
+def test_json_by_column_is_the_json_of_each_record(seed):
+    more = 'SET SCALE = 2 ADVICE hot: "Cool it, 50 % or 一半." WITHIN 1 DAY'
+    system = mbpes.load_text(random_base(seed).text + more)
+    cases = [*draw(seed, 0), *draw(seed, 0.3), {"x": "<2"}, {"x": 'a "word"\n'}]
+    results = system.diagnose_many(columns(cases, system.base))
+    expected = [json.dumps(each, ensure_ascii=False) for each in results.records()]
+    assert list(json_texts(record_fields(results), len(results))) == expected
 
 
 @pytest.mark.parametrize("seed", SEEDS[:10])

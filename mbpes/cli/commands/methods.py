@@ -92,12 +92,14 @@ def _write(parts: Iterable[_Part], output_format: str) -> None:
 
 
 def _write_json(parts: Iterable[_Part]) -> None:
+    from mbpes.engine.fields import to_json
+
     records = (
         {"case": {header: cells[place] for header, cells in others.items()}, "row": row, **record}
         for assessment, rows, others in parts
         for place, (row, record) in enumerate(zip(rows, assessment.records(), strict=True))
     )
-    stream_json(records, sys.stdout)
+    stream_json(map(to_json, records), sys.stdout)
 
 
 def _write_csv(parts: Iterable[_Part]) -> None:
