@@ -57,7 +57,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         By default a DataFrame's headers. An array must otherwise hold every input, in order.
     outcomes : the outcome for each label of y
         Needed where the labels are not the outcomes' names or aliases.
-    method, max_rules, max_iterations, error_threshold, grow
+    method, max_rules, max_iterations, error_threshold, grow, strict
         As for `mbpes train`.
     random_state : the seed
 
@@ -81,6 +81,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         max_iterations: int = Settings.max_iterations,
         error_threshold: float = Settings.error_threshold,
         grow: bool = Settings.grow,
+        strict: bool = Settings.strict,
         random_state: Any = Settings.seed,
     ) -> None:
         self.rules = rules
@@ -92,6 +93,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.max_iterations = max_iterations
         self.error_threshold = error_threshold
         self.grow = grow
+        self.strict = strict
         self.random_state = random_state
 
     def __sklearn_tags__(self) -> Any:
@@ -165,7 +167,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)
-        names = "method", "max_rules", "max_iterations", "error_threshold", "grow"
+        names = "method", "max_rules", "max_iterations", "error_threshold", "grow", "strict"
         return Settings(seed=int(seed), **{name: getattr(self, name) for name in names})
 
     def _cells(self, X: Any, *, reset: bool = False) -> list[Column]:

@@ -14,7 +14,7 @@ from mbpes.cli.output import progress
 if TYPE_CHECKING:
     from mbpes.engine.training.settings import Listener
 
-_SETTINGS = "seed", "error_threshold", "max_iterations", "max_rules", "grow"
+_SETTINGS = "seed", "error_threshold", "max_iterations", "max_rules", "grow", "strict"
 _OPTIONS = (
     click.option("--label", metavar="COLUMN", help="The labels, if not named as the DIAGNOSIS."),
     click.option("--group", metavar="COLUMN", help="Never split cases that share a value here."),
@@ -41,6 +41,9 @@ _OPTIONS = (
     ),
     click.option(
         "--grow/--no-grow", default=True, help="Whether to add links and rules, or only tune."
+    ),
+    click.option(
+        "--strict", is_flag=True, help="Learn no exceptions: for rules that others will rely on."
     ),
 )
 

@@ -15,7 +15,7 @@ DIAGNOSIS fault ONE OF sound HEALTHY, worn "Worn bearing" ALIAS "bearing", hot
 GROUP faulty = worn, hot
 
 shaking:  IF vibration > 8 ~ 30%   THEN faulty (0.9)   # the maker's limit
-warm:     IF temperature > 70 ~ 10 THEN faulty (0.9)
+warm:     IF temperature > 70 ~ 10 THEN faulty (0.9)   # too hot to touch
 at_ease:  IF NOT faulty THEN sound (0.8)
 wear:     IF faulty AND vibration > 8 ~ 30% THEN worn (0.7), hot (-0.2)
           BECAUSE "A worn bearing shakes."

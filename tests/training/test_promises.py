@@ -60,7 +60,7 @@ def test_on_random_bases_only_trainable_things_change_and_the_text_is_all(seed):
 
 
 def test_comments_and_spacing_survive_around_changed_numbers(pump, trained):
-    old, new = (re.search(r"shaking:.*", each.text)[0] for each in (pump, trained))
+    old, new = (re.search(r"warm:.*", each.text)[0] for each in (pump, trained))
     assert old != new and re.sub(r"[\d.]+", "", old) == re.sub(r"[\d.]+", "", new)
     assert 'BECAUSE "A worn bearing shakes."' in trained.text
 
@@ -94,14 +94,39 @@ def test_max_rules_is_a_limit(pump, inspections, most):
     assert len(training.base.rules) <= most
 
 
-def test_faulty_cases_alone_raise_no_false_alarms(pump, inspections):
-    rows = inspections(400)
-    training = train(pump, [r for r in rows if r["fault"] != "sound"][:30], settings=QUICK)
+@pytest.mark.parametrize("gate", ["IF faulty AND ", "IF "])
+@pytest.mark.parametrize("kind", ["ONE OF sound", "ANY OF sound"])
+def test_faulty_cases_alone_raise_no_false_alarms(pump, inspections, gate, kind):
+    pump = mbpes.load_text(pump.text.replace("IF faulty AND ", gate).replace("ONE OF sound", kind))
+    rows = inspections(600, seed=5)
+    training = train(pump, [r for r in rows if r["fault"] != "sound"][:60], settings=QUICK)
     healthy = read_examples(pump, [row for row in rows if row["fault"] == "sound"]).cases
     before, after = (each.diagnose_many(healthy) for each in (pump, pump.with_rules(training.base)))
     assert np.mean(after.diagnosis != "sound") <= np.mean(before.diagnosis != "sound") + 0.02
     assert {change.label for change in training.changes}.isdisjoint(["at_ease", "shaking", "warm"])
-    assert training.changes and "no case of sound" in training.notes[0]
+    assert "no case of sound" in training.notes[0] and "stays so" in training.notes[1]
+
+
+def test_faulty_cases_alone_still_teach_which_fault_it_is(pump):
+    rows = [
+        {"vibration": 9 + n % 7, "temperature": 40 + n, "fault": "hot" if n > 45 else "worn"}
+        for n in range(70)
+    ]
+    training = train(pump, rows)
+    assert training.kept and training.held_out.after.accuracy > 0.9
+
+
+def test_a_trial_too_close_to_call_is_followed_by_another():
+    system = mbpes.load_text("INPUT x\nDIAGNOSIS kind ONE OF a, b\nIF x > 5 ~ 1 THEN a (0.8)\n"
+                             "IF x < 5 ~ 1 THEN b (0.8)\n")  # fmt: skip
+    x, chance = np.random.default_rng(0).uniform(0, 10, (2, 500))
+
+    def folds(is_a, seed):
+        rows = [{"x": value, "kind": "ab"[not flag]} for value, flag in zip(x, is_a, strict=True)]
+        return train(system, rows, settings=Settings(seed=seed, grow=False)).held_out.folds
+
+    assert {folds(x > 7, seed) for seed in range(4)} == {1}
+    assert max(folds(x + chance / 2 > 5.3, seed) for seed in range(4)) > 1
 
 
 def test_cases_that_a_fixed_rule_forbids_are_reported(pump, inspections):
@@ -173,10 +198,8 @@ def test_a_selection_holds_only_the_chosen_changes(pump, trained):
     everything = trained.select([change.label for change in trained.changes])
     assert (everything.text, everything.score) == (trained.text, trained.after)
     assert trained.select([]).text == pump.text
-    one = trained.select(["shaking"])
-    assert [k for k, rule in one.base.rules.items() if rule != pump.base.rules.get(k)] == [
-        "shaking"
-    ]
+    one = trained.select(["warm"])
+    assert [k for k, rule in one.base.rules.items() if rule != pump.base.rules.get(k)] == ["warm"]
     assert one.held_out.accuracy < everything.held_out.accuracy
     assert max(effect.right for effect in trained.effects.values()) > 0
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 from mbpes.engine.reasoner import Reasoner
-from mbpes.engine.training.rules import Edits, conjuncts, numbers_of
+from mbpes.engine.training.rules import Edits, conjuncts, numbers_of, quantity_of
 from mbpes.grammar import syntax as s
 from mbpes.grammar.printer import learned_text, render, render_within
 from mbpes.kb.base import RuleBase
@@ -19,6 +20,7 @@ KINDS = ("retuned", "linked", "weakened", "contradicted", "dropped", "new")
 
 _WEAKENED, _CONTRADICTED = 0.8, 0.35
 _LINE = 100
+_NUMBER = re.compile(r"(?<![\w.])[0-9]+(?:\.[0-9]+)?")
 
 
 class Change(NamedTuple):
@@ -40,6 +42,22 @@ class Change(NamedTuple):
             elif was and now:
                 size += abs(now - was) / (abs(now) + abs(was))
         return size
+
+    @property
+    def moved(self) -> list[tuple[str, float, float]]:
+        """Each threshold that has moved: its quantity, what it was, and what it is."""
+        old, new = (numbers_of(rule) if rule else {} for rule in (self.before, self.after))
+        return [
+            (quantity_of(key), number.value, new[key][0].value)
+            for key, (number, _) in old.items()
+            if key[0] == "threshold" and key in new and new[key][0].value != number.value
+        ]
+
+    @property
+    def outdates_its_reason(self) -> bool:
+        """Whether the rule's BECAUSE quotes a threshold that has moved."""
+        quoted = map(float, _NUMBER.findall(self.after.because if self.after else ""))
+        return not {abs(was) for _, was, _ in self.moved}.isdisjoint(quoted)
 
 
 def edits_between(start: RuleBase, draft: RuleBase) -> Edits:

@@ -14,16 +14,18 @@ from mbpes.engine.training.descent import descend, draw
 from mbpes.engine.training.examples import Examples
 from mbpes.engine.training.learner import Learner
 from mbpes.engine.training.lessons import Lessons, at_both_ends, join, lessons_of
-from mbpes.engine.training.numbers import Origins
+from mbpes.engine.training.numbers import NARROW, WIDE, Origins
 from mbpes.engine.training.rules import Edits, conjuncts, edited
 from mbpes.engine.training.scope import Scope
 from mbpes.engine.training.settings import Settings
+from mbpes.engine.training.stand_ins import with_stand_ins
 from mbpes.grammar import syntax as s
 from mbpes.kb.base import RuleBase
 from mbpes.kb.queries import rules_behind
 
 _SAMPLE = 3000
 _WELL_WITHIN = 0.1
+_STAND_IN_WEIGHT = 3.0
 
 Reporter = Callable[[str, float, Mapping[int, float]], object]
 """Takes what is being done, the share of this fit that is done, and the errors."""
@@ -45,23 +47,33 @@ class Draft:
     def __init__(
         self, task: Task, examples: Examples, rng: np.random.Generator, report: Reporter
     ) -> None:
+        examples, stand_ins = with_stand_ins(task.start, examples, rng)
         self.task, self.examples, self.rng, self.report = task, examples, rng, report
         self.start = self.base = task.start.base
         self.functions, self.settings = task.start.functions, task.settings
         self.anchors = dict(task.anchor.rules)
+        self.vetted: dict[str, s.Expression] = {}
+        """For each new rule, the last premise under which it was true of its cases."""
+        self.pinned: set[str] = set()
+        self.distrust = 0.0
+        """From 0 to 1: how far an exception in the labels is taken for a slip."""
         lessons = replace(lessons_of(self.start, examples), weights=_weights(examples))
         self.given = at_both_ends(lessons)
         self.scope = Scope(self.start, examples, lessons.concepts)
+        self._settled = [_not_real(lessons_of(self.start, task.tests), 1.0)]
+        if stand_ins:
+            weight = _STAND_IN_WEIGHT * len(examples) / len(stand_ins)
+            self._settled.append(_not_real(lessons_of(self.start, stand_ins), weight))
         self.teach(self.given)
 
     def teach(self, lessons: Lessons) -> None:
-        """From now on, train on these and the TESTs."""
-        tests = at_both_ends(lessons_of(self.start, self.task.tests))
-        self.lessons = join([lessons, replace(tests, real=np.zeros(len(tests), dtype=bool))])
+        """From now on, train on these, the TESTs and any stand-ins for healthy cases."""
+        self.lessons = join([lessons, *self._settled])
 
     @property
     def origins(self) -> Origins:
-        return Origins(self.start.rules, self.anchors)
+        leeway = NARROW if self.settings.strict else WIDE
+        return Origins(self.start.rules, self.anchors, self.pinned, leeway)
 
     @property
     def new_rules(self) -> dict[str, s.Rule]:
@@ -119,6 +131,11 @@ class Draft:
             Learner(base, self.functions, labels, (), self.origins, lessons).truths([*probes])
         )
         return {label: np.array([next(rows) for _ in each]) for label, each in parts.items()}
+
+
+def _not_real(lessons: Lessons, weight: float) -> Lessons:
+    both = at_both_ends(lessons)
+    return replace(both, weights=both.weights * weight, real=np.zeros(len(both), dtype=bool))
 
 
 def _weights(examples: Examples) -> Floats:

@@ -96,6 +96,13 @@ class Examples:
             tuple(note for part in parts for note in part.notes),
         )
 
+    def blank_but_for(self, cases: Cases, labels: Mapping[str, Labels]) -> Examples:
+        """Cases from no file, with the same columns of targets. All but `labels` are blank."""
+        count, blank = len(cases), objects([""] * len(cases))
+        labels = {name: labels.get(name) or _blank(own, count) for name, own in self.labels.items()}
+        observed = dict.fromkeys(self.observed, np.full(count, np.nan))
+        return Examples(cases, labels, observed, np.arange(count), blank, blank, ())
+
     def __len__(self) -> int:
         return len(self.cases)
 

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from mbpes.engine.training import restructuring
 from mbpes.engine.training.draft import Draft
 from mbpes.engine.training.pruning import without_dead_parts
+from mbpes.engine.training.restructuring import POLISHING, ROUNDS, ROUNDS_TO_RESUME, restructure
 from mbpes.engine.training.rules import edited, softened
 from mbpes.engine.training.subnetworks import SubNetworkReport, train_subnetworks
+from mbpes.engine.training.vetting import vet
 from mbpes.grammar.syntax import Rule
 from mbpes.kb.base import RuleBase
 
-_SOFT_WEIGHTS = 0.8, 0.6, 0.4
+_TRUTHS_OF_NO_MATCH = 0.002, 0.02, 0.08, 0.15, 0.3
 _LAST_SLACK = 0.08
-"""Nothing is retuned after the last review, so it drops only what is plainly false."""
-_POLISHING = "Polishing all together"
+"""Nothing is retuned after the last vetting, so it drops only what is plainly false."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def fit(draft: Draft) -> Fit:
         _soften(draft)
     if draft.settings.method == "mbpes":
         reports = train_subnetworks(draft, until=0.15)
-        errors = draft.tune(_POLISHING, 2 * steps, 0.15, 0.3)
+        errors = draft.tune(POLISHING, 2 * steps, 0.15, 0.3)
     else:
         errors = draft.tune("Training the whole network", 3 * steps, 0, 0.3)
         needed = next((at for at, error in enumerate(errors) if error <= threshold), len(errors))
@@ -43,7 +43,7 @@ def fit(draft: Draft) -> Fit:
         reports = [SubNetworkReport(0, tuple(draft.start.rules), "data", *figures)]
     ungrown = draft.base
     if draft.settings.grow and errors[-1] > threshold:
-        restructuring.restructure(draft, ungrown, restructuring.ROUNDS)
+        restructure(draft, ungrown, ROUNDS)
     return Fit(_finished(draft), draft.anchors, reports, ungrown)
 
 
@@ -51,9 +51,9 @@ def resume(draft: Draft, trial: Fit) -> Fit:
     """Carry on from a fit to fewer of the same cases, so that its rules keep their labels."""
     draft.base, draft.anchors = trial.base, dict(trial.anchors)
     if not draft.new_rules:
-        errors = draft.tune(_POLISHING, draft.settings.max_iterations, 0, 0.3)
+        errors = draft.tune(POLISHING, draft.settings.max_iterations, 0, 0.3)
     if draft.new_rules or (draft.settings.grow and errors[-1] > draft.settings.error_threshold):
-        restructuring.restructure(draft, trial.ungrown, 1)
+        restructure(draft, trial.ungrown, ROUNDS_TO_RESUME)
     return replace(trial, base=_finished(draft), anchors=draft.anchors)
 
 
@@ -62,8 +62,8 @@ def _soften(draft: Draft) -> None:
     strict, base, cases = draft.learner(), draft.base, draft.sample()[0]
     rules = [base.rules[label] for label in strict.labels if label not in draft.scope.frozen]
     best: tuple[float, dict[str, Rule]] = strict.loss(cases), {}
-    for weight in _SOFT_WEIGHTS:
-        edits = {rule.label: softened(rule, weight) for rule in rules if rule.learned_from is None}
+    for floor in _TRUTHS_OF_NO_MATCH:
+        edits = {rule.label: softened(rule, floor) for rule in rules if rule.learned_from is None}
         draft.base = edited(base, edits)
         best = min(best, (draft.learner().loss(cases), edits), key=lambda each: each[0])
     draft.base = edited(base, best[1])
@@ -73,5 +73,5 @@ def _soften(draft: Draft) -> None:
 def _finished(draft: Draft) -> RuleBase:
     draft.edit(draft.tuned.numbers.rules(tidy=True))
     draft.edit(without_dead_parts(draft.base, draft.base.rules, draft.start))
-    restructuring.review(draft, _LAST_SLACK)
+    vet(draft, _LAST_SLACK, restore=False)
     return draft.base

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mbpes.engine.arrays import Flags, Floats, Indices
 
-_TREES = 80
+_TREES = 150
 _DEEPEST = 24
 
 

@@ -11,7 +11,7 @@ from mbpes.engine.arrays import Flags, Indices, indices
 from mbpes.engine.evidence import certainty
 from mbpes.engine.training.conditions import Truths
 from mbpes.engine.training.openings import Opening, openings
-from mbpes.engine.training.plausibility import Amounts, reads_true, share
+from mbpes.engine.training.plausibility import Amounts, is_telling, pointers, reads_true, share
 from mbpes.engine.training.prospect import DAMPING, Prospect
 from mbpes.engine.training.rules import conjunction, conjuncts
 from mbpes.grammar import syntax as s
@@ -63,7 +63,9 @@ class Grower:
         prospect, usable = self._prospect, opening.conditions.copy()
         truth = prospect.belief(opening.gate) if opening.gate else np.ones_like(prospect.weights)
         figures = self._figures(opening.rows)
-        usual = share(*np.split(figures.sum(axis=0)[:-1, None], 4)[2:])
+        usual = share(*figures.sum(axis=0)[:-1].reshape(4, -1, 1)[2:])
+        compared = truth if prospect.is_strict else np.ones_like(truth)
+        in_all = (compared @ figures)[:-1].reshape(4, -1, 1)[2:]
         combine = np.multiply if prospect.base.product else np.minimum
         best = _Found(0.0, [], truth, np.zeros(len(opening.rows)))
         chosen: list[int] = []
@@ -72,9 +74,12 @@ class Grower:
             active = np.flatnonzero(truth > 0.02)
             truths = prospect.truths if len(active) == len(truth) else prospect.truths[active]
             sums = (figures[active] * truth[active, None]).T @ truths
-            slope, curvature, present, absent = np.split(sums[:-1], 4)
-            fits = usable & (self._sizes <= room) & (bool(chosen) | opening.first)
-            signs = opening.signs[:, :, None] & fits
+            slope, curvature, present, absent = parts = sums[:-1].reshape(4, len(usual), -1)
+            if not chosen:
+                pointing = pointers(parts[2:], in_all, prospect.distrust) & opening.signs[..., None]
+            signs = pointing & usable & (self._sizes <= room)
+            if not chosen and opening.leads is not None:
+                signs &= opening.leads & is_telling(parts[2:], in_all, strict=prospect.is_strict)
             narrow = sums[-1] <= _WIDEST_COVER * prospect.weights.sum()
             steps = -slope / (curvature + DAMPING)
             true = np.array(reads_true(share(present, absent), usual))
@@ -89,6 +94,7 @@ class Grower:
             if hopes[at := int(hopes.argmax())] <= promise:
                 break
             chosen, promise = [*chosen, at], hopes[at]
+            pointing = pointing & pointing[..., at, None]
             truth, room = combine(truth, prospect.truths[:, at]), room - self._sizes[at]
             # Only choices may be ruled out one after another.
             if not isinstance(getattr(self._conditions[at].premise, "part", None), s.Is):

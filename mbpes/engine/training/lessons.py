@@ -24,7 +24,7 @@ FIRM = 0.8
 
 _FALSE_ALARM_WEIGHT = 3.0  # So that even odds settle at the support threshold: 0.8 / (1 + 3).
 _GROUP_WEIGHT = 0.3
-_MISSED_FAULT_ODDS = 0.6
+_MISSED_FAULT_ODDS = 0.9
 
 
 class Choice(NamedTuple):

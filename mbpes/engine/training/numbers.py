@@ -7,7 +7,7 @@ has a `unit`, a change that matters about as much as any other number's does.
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from mbpes.engine.arrays import Floats, indices
 from mbpes.engine.lowering import Parameter
 from mbpes.engine.network import Network
 from mbpes.engine.training.rounding import round_threshold, round_width
-from mbpes.engine.training.rules import Key, numbers_of, with_numbers
+from mbpes.engine.training.rules import Key, numbers_of, quantity_of, with_numbers
 from mbpes.grammar.syntax import Ramp, Rule
 
 STRONGEST_LEARNED = 0.95
@@ -24,8 +24,7 @@ _STRONGEST = 0.99
 _WIDEST_PERCENT = 100.0
 _LINEAR, _EVIDENCE, _LOGARITHM = range(3)
 _UNNOTICED = 0.02
-_FURTHEST = 2.0
-"""The factor by which a threshold may move. Past it, the rule would no longer say what it did."""
+_INWARD = 0.3
 
 
 class Pull(NamedTuple):
@@ -41,7 +40,19 @@ _NEW = {"certainty": Pull(0.2, 0.1), "weight": Pull(0.5, 0.5)}
 _TRAINED_FRICTION = 2.0
 """A trained number already rests on cases, which a few new ones must not outweigh."""
 _SOFTENED = Pull(3.0, 0.0)
-_NEW_RAMP = Pull(1.0, 0.0)
+_NEW_RAMP = Pull(0.3, 0.0)
+
+
+class Leeway(NamedTuple):
+    """How far a rule may go from what was written."""
+
+    furthest: float
+    """The factor by which a threshold may move. Past it, the rule would no longer say the same."""
+    least_evidence: float
+    """The share that each certainty keeps."""
+
+
+WIDE, NARROW = Leeway(2.0, 0.0), Leeway(1.35, 0.6)
 
 
 class Origins(NamedTuple):
@@ -51,6 +62,9 @@ class Origins(NamedTuple):
     """The rules as training found them. Friction holds a number there."""
     anchor: Mapping[str, Rule]
     """The rules as a person last wrote them, or as they were first grown. A spring pulls there."""
+    pinned: Collection[str]
+    """The rules whose premises must stay as they are."""
+    leeway: Leeway
 
 
 class _Row(NamedTuple):
@@ -80,12 +94,16 @@ class Numbers:
                 rule = network.graph.base.rules[label]
                 own = numbers_of(rule)
                 keys = {id(number): (key, ramp) for key, (number, ramp) in own.items()}
-                first, written = (each.get(label) for each in origins)
+                first, written = origins.start.get(label), origins.anchor.get(label)
                 start = _values(first)
                 anchor = start if written is first else _values(written)
+                room = _room_in_bands(anchor)
             key, ramp = keys[id(parameter.number)]
             self._known.append((start.get(key), ramp))
-            row = _row(parameter, rule, ramp, start.get(key), anchor.get(key))
+            row = _row(parameter, rule, ramp, start.get(key), anchor.get(key), origins.leeway)
+            row = _within(row, *room[key]) if key in room else row
+            if label in origins.pinned and parameter.kind != "certainty":
+                row = row._replace(low=row.position, high=row.position)
             is_settled = key in start and bool(network.graph.base.trained_on)
             rows.append(row._replace(friction=_TRAINED_FRICTION) if is_settled else row)
         columns = np.array(rows).reshape(-1, len(_Row._fields)).T.copy()
@@ -137,8 +155,35 @@ def _values(rule: Rule | None) -> dict[Key, float]:
     return {key: number.value for key, (number, _) in numbers_of(rule).items()} if rule else {}
 
 
+def _room_in_bands(values: Mapping[Key, float]) -> dict[Key, tuple[float, float]]:
+    """Thresholds on one quantity move only part of the way to each other, so no band closes."""
+    by_quantity: dict[str, dict[Key, float]] = {}
+    for key, value in values.items():
+        if key[0] == "threshold":
+            by_quantity.setdefault(quantity_of(key), {})[key] = value
+    room = {}
+    for ends in (each for each in by_quantity.values() if len(each) > 1):
+        for key, own in ends.items():
+            below = max((v for v in ends.values() if v < own), default=-math.inf)
+            above = min((v for v in ends.values() if v > own), default=math.inf)
+            room[key] = own + _INWARD * (below - own), own + _INWARD * (above - own)
+    return room
+
+
+def _within(row: _Row, least: float, most: float) -> _Row:
+    if row.scale == _LOGARITHM:
+        least, most = math.log(least) if least > 0 else -math.inf, math.log(most)
+    low, high = max(row.low, least), min(row.high, most)
+    return row._replace(low=min(low, row.position), high=max(high, row.position))
+
+
 def _row(
-    parameter: Parameter, rule: Rule, ramp: Ramp | None, start: float | None, anchor: float | None
+    parameter: Parameter,
+    rule: Rule,
+    ramp: Ramp | None,
+    start: float | None,
+    anchor: float | None,
+    leeway: Leeway,
 ) -> _Row:
     """`start` is None for a number that this training has added."""
     kind, value = parameter.kind, parameter.number.value
@@ -155,7 +200,8 @@ def _row(
         most = _STRONGEST if rule.learned_from is None else max(STRONGEST_LEARNED, abs(start))
         now, first, home, top = (_evidence(each) for each in (value, start, anchor, most))
         sign = math.copysign(1, value)
-        return _Row(_EVIDENCE, sign, now, first, home, 0, top, max(1, first / 1.5), *pull)
+        least = min(leeway.least_evidence * home * (rule.learned_from is None), now)
+        return _Row(_EVIDENCE, sign, now, first, home, least, top, max(1, first / 1.5), *pull)
     if ramp is None:
         return _Row(_LINEAR, 1, value, start, anchor, 0, 1, 0.5, *pull)
     if kind == "width":
@@ -165,12 +211,12 @@ def _row(
         return _Row(_LOGARITHM, 1, now, first, home, low, high, 1, *pull)
     if not ramp.percent:
         unit = 3 * ramp.width.value
-        reach = max(abs(anchor) * (_FURTHEST - 1) * (rule.learned_from is None), unit)
+        reach = max(abs(anchor) * (leeway.furthest - 1) * (rule.learned_from is None), unit)
         ends = min(start, anchor - reach), max(start, anchor + reach)
         return _Row(_LINEAR, 1, value, start, anchor, *ends, unit, *pull)
     unit = min(3 * math.log1p(ramp.width.value / 100), 1)
     now, first, home = map(math.log, (value, start, anchor))
-    reach = min(math.log(_FURTHEST), math.inf if rule.learned_from is None else unit)
+    reach = min(math.log(leeway.furthest), math.inf if rule.learned_from is None else unit)
     ends = min(first, home - reach), max(first, home + reach)
     return _Row(_LOGARITHM, 1, now, first, home, *ends, unit, *pull)
 

@@ -26,8 +26,8 @@ class Opening:
     signs: Flags
     """[for or against, row]."""
     conditions: Flags
-    first: Flags
-    """The conditions that may come first."""
+    leads: Flags | None
+    """The conditions that may come first, where not all may."""
     promise: float = math.inf
     """The gain when it was last searched."""
 
@@ -55,6 +55,9 @@ def _all_openings(prospect: Prospect, settled: set[str]) -> Iterator[Opening]:
     for name in sorted(alone):
         gate = max(sorted(gates[name]), key=prospect.rank.__getitem__, default=None)
         if gate is None and (leads := _leads(prospect, name)):
+            # A GROUP under no gate says where faults begin: strict training leaves that as written.
+            if prospect.is_strict and name in base.groups:
+                continue
             yield _opening(prospect, None, [name], [[True], [False]], 0, leads)
             yield _opening(prospect, None, [name], [[False], [True]], 0, opposite(leads))
         else:
@@ -72,11 +75,17 @@ def _leads(prospect: Prospect, concept: str) -> set[Lead]:
 
 
 def _sound_gates(prospect: Prospect, concept: str) -> set[str]:
-    """The author's gates, but for one that shuts out most cases of this very concept."""
+    """The author's gates, but for one that shuts out most cases of this very concept.
+
+    Strict training takes the narrowest alone, behind which only the nearest rivals are left.
+    """
     shares = prospect.presence[concept][0] * prospect.weights
     shares /= shares.sum() or 1
     gates = prospect.scope.gates.get(concept, ())
-    return {gate for gate in gates if prospect.belief(gate) @ shares >= _SOUND_GATE}
+    sound = {gate for gate in gates if prospect.belief(gate) @ shares >= _SOUND_GATE}
+    if prospect.is_strict and sound:
+        return {min(sorted(sound), key=lambda gate: prospect.belief(gate) @ prospect.weights)}
+    return sound
 
 
 def _opening(
@@ -90,11 +99,10 @@ def _opening(
     """Reading only concepts that rank below `ceiling` can make no cycle."""
     scope, conditions = prospect.scope, prospect.conditions
     barred = {name for name, rank in prospect.rank.items() if rank >= ceiling or name == gate}
-    first = [leads is None or (each.subject, each.upward) in leads for each in conditions]
     return Opening(
         gate,
         indices([prospect.learner.concept_rows[name] for name in names]),
         np.array([scope.signs[name] for name in names]).T & np.array(signs),
         allowed(conditions, scope.off_limits(names[0]) | barred),
-        np.array(first),
+        np.array([(each.subject, each.upward) in leads for each in conditions]) if leads else None,
     )

@@ -26,7 +26,8 @@ class Prospect:
     """On a sample of the lessons. `slope` and `curvature` are [case, concept]."""
 
     def __init__(self, draft: Draft, conditions: Sequence[Condition], truths: Truths) -> None:
-        self.scope, self.learner = draft.scope, draft.tuned
+        self.scope, self.learner, self.distrust = draft.scope, draft.tuned, draft.distrust
+        self.is_strict = draft.settings.strict
         self.base = self.learner.network.graph.base
         cases, self.sample_weights = draft.sample()
         self.survey = self.learner.survey(cases, draft.rng)

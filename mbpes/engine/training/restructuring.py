@@ -3,36 +3,36 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from mbpes.engine.arrays import Floats, Indices
-from mbpes.engine.reasoner import Reasoner
+from mbpes.engine.arrays import Floats
 from mbpes.engine.training import pruning
-from mbpes.engine.training.conditions import conditions_for, truths_of
+from mbpes.engine.training.conditions import Condition, conditions_for, truths_of
 from mbpes.engine.training.draft import Draft
 from mbpes.engine.training.growth import Grower
 from mbpes.engine.training.learner import Survey
 from mbpes.engine.training.links import linked_rules
+from mbpes.engine.training.opinion import Opinion
 from mbpes.engine.training.prospect import Prospect
 from mbpes.engine.training.rules import conjuncts, unchecked
 from mbpes.engine.training.teacher import with_made_up_cases
+from mbpes.engine.training.vetting import vet
 from mbpes.grammar.syntax import Rule
 from mbpes.kb.base import RuleBase
 
-ROUNDS = 5
+ROUNDS, ROUNDS_TO_RESUME = 6, 2
+POLISHING = "Polishing all together"
 
 _MOST_RULES, _MORE_THAN_WRITTEN = 100, 20
 _RULES_PER_ROUND, _LINKS_PER_ROUND = 24, 2
 _OVERGROWTH = 1.3
 _RETUNE, _LAST = 50, 110
 # Real cases alone give chance gains of a few units, which made-up ones average away.
-_LEAST_GAIN, _LEAST_GAIN_TAUGHT, _MORE_FOR_A_LINK = 4.0, 0.1, 2.0
-_LEAST_SUPPORT = 3
-_FIRING = 0.3
-_SLACK = 0.03
+_LEAST_GAIN, _MORE_FOR_A_LINK = 4.0, 2.0
+_LEAST_GAIN_TAUGHT, _GAIN_TO_SHARE = (0.1, 1.0), 3.0
 _GOOD_ENOUGH = 0.005
 _MISTAKES_TO_STUDY = 12
 _GROWING = "Growing rules and links"
@@ -40,8 +40,8 @@ _GROWING = "Growing rules and links"
 
 def restructure(draft: Draft, ungrown: RuleBase, rounds: int) -> None:
     """`ungrown` has the tuned numbers and no new rule. Its mistakes say how much is to be done."""
-    voter = unchecked(ungrown, draft.functions)
-    mistakes = _mistakes(draft, voter)
+    opinion = Opinion(draft.task.start, unchecked(ungrown, draft.functions), draft.examples)
+    mistakes = opinion.mistakes
     settled = {
         outcome
         for name, labels in draft.examples.labels.items()
@@ -51,10 +51,11 @@ def restructure(draft: Draft, ungrown: RuleBase, rounds: int) -> None:
     conditions = conditions_for(draft.scope, draft.functions, draft.given.cases)
     lessons = draft.given
     if sum(mistakes.values()) >= min(_MISTAKES_TO_STUDY, len(draft.examples) / 2):
-        lessons = with_made_up_cases(lessons, draft.scope, voter, conditions, draft.rng)
+        lessons = with_made_up_cases(lessons, draft.scope, opinion, conditions, draft.rng)
         draft.teach(lessons)
     has_teacher = lessons is not draft.given
-    least = _LEAST_GAIN_TAUGHT / lessons.noise**0.5 if has_teacher else _LEAST_GAIN
+    draft.distrust = 1.0 if draft.settings.strict else lessons.noise * has_teacher
+    least = _least_gain_taught(conditions) / lessons.noise**0.5 if has_teacher else _LEAST_GAIN
     if draft.new_rules or has_teacher:
         draft.tune(_GROWING, _RETUNE if draft.new_rules else _RETUNE // 2, 0.3, 0.35)
     premises = [each.premise for each in conditions]
@@ -67,22 +68,18 @@ def restructure(draft: Draft, ungrown: RuleBase, rounds: int) -> None:
         if not grown:
             break
         draft.edit({**dropped, **grown})
-        review(draft)
+        vet(draft)
         if draft.tune(_GROWING, _RETUNE, since, until)[-1] <= draft.settings.error_threshold:
             break
     if draft.base is not tuned or draft.new_rules or has_teacher:
         _prune(draft, least)
-        for since, until in (0.8, 0.9), (0.9, 1.0):
-            _simplify(draft)
-            draft.tune("Polishing all together", _LAST, since, until)
+        _polish(draft)
 
 
-def _mistakes(draft: Draft, rules: Reasoner) -> dict[str, int]:
-    verdicts = rules.diagnose_cases(draft.examples.cases).verdicts
-    return {
-        name: int((labels.known & ~labels.right(verdicts[name].holding)).sum())
-        for name, labels in draft.examples.labels.items()
-    }
+def _least_gain_taught(conditions: Sequence[Condition]) -> float:
+    """Among many quantities the truth lies in many small rules; among few, those are clutter."""
+    subjects = len({each.subject for each in conditions})
+    return float(np.clip(_GAIN_TO_SHARE / subjects, *_LEAST_GAIN_TAUGHT))
 
 
 def _room(draft: Draft) -> int:
@@ -94,7 +91,7 @@ def _room(draft: Draft) -> int:
 
 
 def _grow(draft: Draft, prospect: Prospect, settled: set[str], least: float) -> dict[str, Rule]:
-    """A written rule gains one link at most."""
+    """A written rule gains one link at most, and none in strict training."""
     unlinked = [
         prospect.base.rules[label]
         for label in draft.tuned.labels
@@ -104,7 +101,8 @@ def _grow(draft: Draft, prospect: Prospect, settled: set[str], least: float) -> 
         and settled.isdisjoint(each.concept.name for each in first.conclusions)
         and len(conjuncts(draft.base.rules[label].premise)) <= len(conjuncts(first.premise))
     ]
-    links = linked_rules(prospect, unlinked, _LINKS_PER_ROUND, least + _MORE_FOR_A_LINK)
+    most = 0 if draft.settings.strict else _LINKS_PER_ROUND
+    links = linked_rules(prospect, unlinked, most, least + _MORE_FOR_A_LINK)
     grown = {rule.label: rule for rule in links}
     rules = Grower(prospect).rules(min(_RULES_PER_ROUND, _room(draft)), least, settled)
     for rule, label in zip(rules, _free_labels(draft), strict=False):
@@ -137,28 +135,21 @@ def _prune(draft: Draft, least: float) -> None:
         draft.tune("Pruning", _RETUNE, 0.8, 0.8)
 
 
+def _polish(draft: Draft) -> None:
+    """New premises are rounded and pinned first, so that the certainties can make up for it."""
+    _simplify(draft)
+    draft.tune(POLISHING, _LAST, 0.8, 0.9)
+    rounded = draft.tuned.numbers.rules(tidy=True)
+    draft.edit({label: rounded[label] for label in draft.new_rules if label in rounded})
+    _simplify(draft)
+    draft.pinned.update(draft.new_rules)
+    vet(draft)
+    draft.tune(POLISHING, _LAST, 0.9, 1.0)
+
+
 def _simplify(draft: Draft) -> None:
     draft.edit(pruning.without_dead_parts(draft.base, draft.new_rules, draft.start))
     rules, product = draft.base.rules, draft.base.product
     truths = draft.truths_of_new_rules(draft.lessons)
     draft.edit({k: pruning.without_idle_conditions(rules[k], truths[k], product) for k in truths})
-    review(draft)
-
-
-def review(draft: Draft, slack: float = _SLACK) -> None:
-    """Merge twins, count each new rule's real cases, and drop what is not true of them."""
-    draft.edit(pruning.without_twins(draft.new_rules))
-    real: Indices = np.flatnonzero(draft.given.real)
-    lessons = draft.given.take(real)
-    presence = lessons.presence(np.arange(len(lessons)))
-    edits = {}
-    for label, truths in draft.truths_of_new_rules(lessons).items():
-        truth = pruning.all_of(truths, draft.base.product)
-        support = int((truth >= _FIRING).sum())
-        rule = pruning.true_of_its_cases(
-            draft.base.rules[label], truth, presence, lessons.weights, slack
-        )
-        edits[label] = (
-            rule and replace(rule, learned_from=support) if support >= _LEAST_SUPPORT else None
-        )
-    draft.edit(edits)
+    vet(draft)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -62,6 +63,11 @@ def numbers_of(rule: s.Rule) -> dict[Key, tuple[s.Number, s.Ramp | None]]:
     return found
 
 
+def quantity_of(threshold: Key) -> str:
+    """What a threshold is compared with, as text."""
+    return threshold[1].rsplit(" ", 2)[0]
+
+
 def with_numbers(rule: s.Rule, values: Mapping[int, float]) -> s.Rule:
     """The rule with new values for some of its numbers, which are named by their `id`."""
 
@@ -82,10 +88,14 @@ def with_numbers(rule: s.Rule, values: Mapping[int, float]) -> s.Rule:
     return replace(rule, premise=visit(rule.premise), conclusions=conclusions)
 
 
-def softened(rule: s.Rule, weight: float) -> s.Rule:
-    """Each plain part of the rule's AND as a link, so that a partial match counts for something."""
+def softened(rule: s.Rule, floor: float) -> s.Rule:
+    """Each plain part of the rule's AND as a link, so that a partial match counts for something.
+
+    With every part false the product is about `floor`: the more parts, the less each one weighs.
+    """
     if not isinstance(rule.premise, s.And):
         return rule
+    weight = math.ceil(20 * (1 - floor ** (1 / len(rule.premise.parts)))) / 20
     parts = [
         p if isinstance(p, s.Link) else s.Link(p, s.Number(weight)) for p in rule.premise.parts
     ]

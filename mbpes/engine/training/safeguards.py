@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mbpes.engine.arrays import Flags, indices, objects
+from mbpes.engine.arrays import Flags
 from mbpes.engine.expectations import cases_of, run_tests
 from mbpes.engine.reasoner import Reasoner
 from mbpes.engine.training.changes import rebuilt
@@ -118,16 +118,8 @@ class Guard:
             for test, passed in zip(base.tests, self._passed, strict=True)
             if passed and _expected(test, negated=False) & taught
         ]
-        blank = objects([""] * len(tests))
-        return Examples(
-            cases_of(base, tests),
-            {name: _labels_of(tests, labels) for name, labels in like.labels.items()},
-            dict.fromkeys(like.observed, np.full(len(tests), np.nan)),
-            indices([test.span.line for test in tests]),
-            blank,
-            blank,
-            (),
-        )
+        labels = {name: _labels_of(tests, labels) for name, labels in like.labels.items()}
+        return like.blank_but_for(cases_of(base, tests), labels)
 
 
 def _expected(test: s.TestStatement, *, negated: bool) -> set[str]:

@@ -68,6 +68,11 @@ class Answers(NamedTuple):
     def right_count(self) -> int:
         return sum(int(each.sum()) for each in self.right.values())
 
+    def is_too_close_to(self, other: Answers) -> bool:
+        """Whether the lead in labels right, on the same cases, is within its standard error."""
+        differing = sum(int((own != other.right[name]).sum()) for name, own in self.right.items())
+        return (self.right_count - other.right_count) ** 2 < differing
+
     def score(self, scale: float | None = None) -> Score:
         """Rules with no SCALE are given the one that suits them best, so as to compare fairly."""
         count, labels = len(self.lessons), sum(map(len, self.right.values()))

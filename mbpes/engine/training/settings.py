@@ -23,6 +23,8 @@ class Settings:
     """No rule is added past this many: by default 100, or 20 more than were written by hand."""
     grow: bool = True
     """Whether links and rules may be added."""
+    strict: bool = False
+    """Whether to learn no exceptions, and keep written rules near what was written."""
     hold_out: bool = True
     """Without it the result is kept untested, which is only for measuring convergence."""
 

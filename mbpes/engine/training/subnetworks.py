@@ -19,7 +19,7 @@ from mbpes.engine.training.lessons import Lessons, Ranges
 
 _MOST_WAVES = 12
 """Each wave costs a pass over the whole base, so a deeper one trains several bands at a time."""
-_FURTHEST_TARGET = 0.3
+_FURTHEST_TARGET = 0.1
 
 
 @dataclass(frozen=True)

@@ -79,15 +79,10 @@ class _Trainer:
             return replace(self._unchanged, reason="FIXED rules forbid the label of every case.")
         if not self._settings.hold_out:
             unchecked = replace(self._unchanged, reason="No cases were held out to check it on.")
-            return self._conclude(fit(self._draft(everything, "")), unchecked, None)
+            return self._conclude(fit(self._draft(everything, "", 1.0)), unchecked, None)
         if not self._splits:
             return replace(self._unchanged, reason="There are too few distinct cases to hold out.")
-        trials = []
-        for number, (seen, unseen) in enumerate(self._splits, 1):
-            last = fit(self._draft(seen, f"Trial {number} of {len(self._splits)}: "))
-            trials.append(Trial(self._safe_edits(last)[0], self._examples.take(unseen)))
-        before = Answers.join([Answers.of(self._start, trial.unseen) for trial in trials])
-        after = Answers.join([answers_of(self._start, trial) for trial in trials])
+        trials, last, before, after = self._try()
         held_out = HeldOut(before.score(self._start.base.scale), after.score(), len(trials))
         tried = replace(self._unchanged, held_out=held_out, subnetworks=last.subnetworks)
         cases = counted(held_out.after.cases, "held-out case")
@@ -97,25 +92,35 @@ class _Trainer:
         is_level = held_out.after.accuracy == held_out.before.accuracy
         reason = f"Training beat the starting rules on {cases}{', by its error' * is_level}."
         tried = replace(tried, trials=trials, reason=reason)
-        final = resume(self._draft(everything, "All cases: "), last)
+        final = resume(self._draft(everything, "All cases: ", 1.0), last)
         return self._conclude(final, tried, after.best_scale())
 
     def _split(self) -> list[tuple[Indices, Indices]]:
-        """One fold of many cases is evidence enough; of few, every case takes its turn."""
-        splits, held = [], 0
-        for seen, unseen in folds(self._examples, _FOLDS, self._settings.seed):
-            if held < _ENOUGH_HELD_OUT and self._usable[seen].any():
-                splits.append((seen, unseen))
-                held += len(unseen)
-        return splits
+        splits = folds(self._examples, _FOLDS, self._settings.seed)
+        return [(seen, unseen) for seen, unseen in splits if self._usable[seen].any()]
 
-    def _draft(self, positions: Indices, title: str) -> Draft:
+    def _try(self) -> tuple[list[Trial], Fit, Answers, Answers]:
+        """Hold out one fold after another, until enough cases have given a clear answer."""
+        held = np.cumsum([len(unseen) for _, unseen in self._splits])
+        planned = min(int(np.searchsorted(held, _ENOUGH_HELD_OUT)) + 1, len(held))
+        trials, befores, afters = [], [], []
+        for number, (seen, unseen) in enumerate(self._splits, 1):
+            last = fit(self._draft(seen, f"Trial {number}: ", _share(number, planned)))
+            trials.append(Trial(self._safe_edits(last)[0], self._examples.take(unseen)))
+            befores.append(Answers.of(self._start, trials[-1].unseen))
+            afters.append(answers_of(self._start, trials[-1]))
+            before, after = Answers.join(befores), Answers.join(afters)
+            if number >= planned and not after.is_too_close_to(before):
+                break
+        return trials, last, before, after
+
+    def _draft(self, positions: Indices, title: str, share: float) -> Draft:
+        """`share` is this fit's part of the work that is left."""
         number, self._fits_done = self._fits_done, self._fits_done + 1
-        share = _LAST_FIT if 0 < len(self._splits) <= number else 1.0
-        whole = len(self._splits) + _LAST_FIT if self._splits else 1.0
+        since, part = self._done, share * (1 - self._done)
 
         def report(doing: str, done: float, errors: Mapping[int, float]) -> None:
-            self._done = max(self._done, (number + share * done) / whole)
+            self._done = max(self._done, since + part * done)
             self._progress(Progress(title + doing, self._done, errors))
 
         examples = self._examples.take(positions[self._usable[positions]])
@@ -158,6 +163,9 @@ class _Trainer:
         self._progress(Progress("Done", 1.0))
         found = changes.changes_of(start, edits)
         trained = replace(tried, base=base, kept=True, changes=found, trials=trials)
+        if outdated := [each.label for each in found if each.outdates_its_reason]:
+            note = f"The BECAUSE of {', '.join(outdated)} quotes a threshold that has moved."
+            trained = replace(trained, notes=[*trained.notes, note])
         if tried.held_out and (trained.after.accuracy or 0) < (trained.before.accuracy or 0):
             reason = "Trained on all the cases, the rules got fewer of them right than before."
             return replace(tried, reason=reason, trials=())
@@ -172,6 +180,10 @@ class _Trainer:
         return f" The data has no {', '.join(np.array(read)[empty])}, which the rules read."
 
 
+def _share(trial: int, planned: int) -> float:
+    return 1 / (max(planned - trial, 0) + 1 + _LAST_FIT)
+
+
 def _notes(base: RuleBase, examples: Examples) -> list[str]:
     notes = []
     for labels in examples.labels.values():
@@ -179,6 +191,8 @@ def _notes(base: RuleBase, examples: Examples) -> list[str]:
             notes.append(
                 f"The data has no case of {', '.join(lacking)}: those rules are left alone."
             )
+        if any(base.outcomes[name].healthy for name in lacking):
+            notes.append("Without healthy cases, whatever the rules call healthy stays so.")
     seen = {each.fingerprint: each.data for each in base.trained_on}
     return notes + [
         f"The starting rules were trained on the cases of {each.data}, as "
