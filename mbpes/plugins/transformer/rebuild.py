@@ -2,24 +2,27 @@
 
 import os
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 import mbpes
 from mbpes.api.training import train
+from mbpes.engine.training.result import Training
 from mbpes.engine.training.settings import Settings
 from mbpes.errors import MbpesError
 from mbpes.files import write_text
 from mbpes.grammar.source import Source
 from mbpes.hooks.downloads import FOLDER_VARIABLE
+from mbpes.kb.editing import rewrite
 from mbpes.plugins.transformer import DOMAIN, TRAINED
 from mbpes.plugins.transformer.data.catalogue import POOLED, TC10
 from mbpes.workbench.formatting.formatter import formatted
 
 _DATA = POOLED, TC10
-# More rules than these fit the collections' own habits of labelling, and carry over no better.
-_SETTINGS = Settings(max_rules=65)
+# Exceptions would be these collections' own habits of labelling, and more rules add little.
+_SETTINGS = Settings(max_rules=75, strict=True)
 
 
 @click.command()
@@ -39,7 +42,7 @@ def rebuild(folder: str | None, output: Path) -> None:
         training = train(start, [each.name for each in _DATA], settings=_SETTINGS)
         if not (training.kept and training.held_out):
             raise MbpesError(f"Nothing was written. {training.reason}")
-        write_text(output, formatted(Source(output.name, _credits() + training.text)))
+        write_text(output, formatted(Source(output.name, _credits() + _with_moves_told(training))))
     except (MbpesError, OSError) as error:
         raise click.ClickException(str(error)) from error
     before, after, _ = training.held_out
@@ -49,11 +52,21 @@ def rebuild(folder: str | None, output: Path) -> None:
     )
 
 
+def _with_moves_told(training: Training) -> str:
+    """A BECAUSE quotes a standard's limit, so it must also say where training has left that."""
+    told = {}
+    for change in training.changes:
+        moves = [f"{name} from {was:g} to {now:g}" for name, was, now in change.moved]
+        if moves and (rule := training.base.rules[change.label]).because:
+            because = f"{rule.because} Training moved {', '.join(moves)}."
+            told[change.label] = replace(rule, because=because)
+    return rewrite(training.base, told)
+
+
 def _credits() -> str:
     paragraphs = [
         f"{DOMAIN}:screened as trained on public cases by `python -m {__spec__.name}`. Change the "
-        "expert base and rebuild, rather than this file. A BECAUSE gives the limit that its rule "
-        "started from. With thanks to the sources of the cases:",
+        "expert base and rebuild, rather than this file. With thanks to the sources of the cases:",
         *(f"{each.name}: {each.citation}. Terms: {each.terms}." for each in _DATA),
     ]
     wrapped = (
