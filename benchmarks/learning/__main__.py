@@ -29,7 +29,7 @@ EXPERIMENTS = {
         xor.xor,
     )
 }
-MEASURING_SEEDS = (101, 102, 103)
+MEASURING_SEEDS = (201, 202, 203)
 """Nothing is tuned on these. Develop with --quick, or with other seeds."""
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)

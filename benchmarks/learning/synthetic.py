@@ -25,7 +25,7 @@ def synthetic(plan: Plan) -> Figures:
     """The error on new cases, by depth and by which concepts the training cases give."""
     found: Figures = {f"{depth} levels, {given}": [] for depth in DEPTHS for given in TARGETS}
     for depth in DEPTHS:
-        for seed in plan.seeds:
+        for seed in (10 * each + n for each in plan.seeds for n in range(plan.repeats(4, 1))):
             truth, start = _bases(depth, seed)
             taught = truth.diagnose_many(random_cases(truth.base, _TRAINING_CASES, seed=seed))
             tested = truth.diagnose_many(random_cases(truth.base, _TEST_CASES, seed=seed + 1_000))
