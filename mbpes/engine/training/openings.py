@@ -43,6 +43,9 @@ def _all_openings(prospect: Prospect, settled: set[str]) -> Iterator[Opening]:
     """Only concepts with targets of their own get rules: others would lose their meaning."""
     base, read = prospect.base, prospect.learner.network.graph.beliefs
     alone = (prospect.scope.signs.keys() & prospect.scope.taught) - settled
+    if prospect.is_strict:
+        # GROUPs are the author's line of reasoning, and a rule against one may leave no answer.
+        alone -= base.groups.keys()
     gates = {name: _sound_gates(prospect, name) for name in alone}
     for diagnosis in (each for each in base.diagnoses if each.exclusive):
         rivals = sorted({o.name for o in diagnosis.outcomes} & gates.keys() - read.keys())
@@ -55,9 +58,6 @@ def _all_openings(prospect: Prospect, settled: set[str]) -> Iterator[Opening]:
     for name in sorted(alone):
         gate = max(sorted(gates[name]), key=prospect.rank.__getitem__, default=None)
         if gate is None and (leads := _leads(prospect, name)):
-            # A GROUP under no gate says where faults begin: strict training leaves that as written.
-            if prospect.is_strict and name in base.groups:
-                continue
             yield _opening(prospect, None, [name], [[True], [False]], 0, leads)
             yield _opening(prospect, None, [name], [[False], [True]], 0, opposite(leads))
         else:
