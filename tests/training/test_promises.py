@@ -104,7 +104,46 @@ def test_faulty_cases_alone_raise_no_false_alarms(pump, inspections, gate, kind)
     before, after = (each.diagnose_many(healthy) for each in (pump, pump.with_rules(training.base)))
     assert np.mean(after.diagnosis != "sound") <= np.mean(before.diagnosis != "sound") + 0.02
     assert {change.label for change in training.changes}.isdisjoint(["at_ease", "shaking", "warm"])
-    assert "no case of sound" in training.notes[0] and "stays so" in training.notes[1]
+    assert "no case of sound" in training.notes[0]
+    assert "Add healthy cases" in training.notes[1]
+    assert all(each.diagnosis != "sound" for each in training.disagreements)
+
+
+@pytest.mark.parametrize("kind", ["ONE OF sound", "ANY OF sound"])
+def test_faulty_cases_alone_turn_no_fault_into_health(pump, kind):
+    text = pump.text.replace("IF faulty AND ", "IF ").replace("ONE OF sound", kind)
+    pump, rng = mbpes.load_text(text), np.random.default_rng(0)
+    rows = [
+        {"vibration": 12 + n % 9, "temperature": 40 + n / 3, "fault": "worn"} for n in range(60)
+    ]
+    rows += [{"vibration": 1 + n / 3, "temperature": 95 + n % 9, "fault": "hot"} for n in range(60)]
+    trained = pump.with_rules(train(pump, rows, settings=QUICK).base)
+    grid = {"vibration": rng.uniform(0, 25, 2000), "temperature": rng.uniform(30, 110, 2000)}
+    before, after = (each.diagnose_many(grid).diagnosis for each in (pump, trained))
+    was_fault = np.isin(before, ["worn", "hot"])
+    assert np.mean(np.isin(after[was_fault], ["worn", "hot"])) > 0.99
+
+
+def test_with_no_healthy_case_or_rule_nothing_is_trained():
+    system = mbpes.load_text("INPUT x\nDIAGNOSIS state ONE OF ok HEALTHY, low, high\n")
+    training = train(system, [{"x": x, "state": "low" if x < 20 else "high"} for x in range(40)])
+    assert not training.kept and "call everything a fault" in training.reason
+
+
+def test_cases_left_open_by_a_blank_breed_no_guessing_rules():
+    system = mbpes.load_text(
+        "INPUT x, y\nDIAGNOSIS state ONE OF ok HEALTHY, hot, worn\n"
+        "IF x < 5 ~ 1 AND y < 5 ~ 1 THEN ok (0.9)\n"
+        "IF x > 5 ~ 1 THEN hot (0.9)\nIF y > 5 ~ 1 THEN worn (0.9)\n"
+    )
+    rng, rows = np.random.default_rng(0), []
+    for n in range(240):
+        state = ["ok", "hot", "worn"][n % 3]
+        x, y = (rng.uniform(0, 4) + 6 * (state == fault) for fault in ("hot", "worn"))
+        rows.append({"x": x, "y": y, "state": state} | ({"xy"[n % 2]: None} if n % 5 == 0 else {}))
+    training = train(system, rows, settings=Settings(hold_out=False))
+    assert all(rule.learned_from is None for rule in training.base.rules.values())
+    assert "left open by a blank" in training.notes[0]
 
 
 def test_faulty_cases_alone_still_teach_which_fault_it_is(pump):

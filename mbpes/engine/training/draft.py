@@ -17,8 +17,9 @@ from mbpes.engine.training.lessons import Lessons, at_both_ends, join, lessons_o
 from mbpes.engine.training.numbers import NARROW, WIDE, Origins
 from mbpes.engine.training.rules import Edits, conjuncts, edited
 from mbpes.engine.training.scope import Scope
+from mbpes.engine.training.set_aside import without_misleading_labels
 from mbpes.engine.training.settings import Settings
-from mbpes.engine.training.stand_ins import with_stand_ins
+from mbpes.engine.training.stand_ins import stand_ins
 from mbpes.grammar import syntax as s
 from mbpes.kb.base import RuleBase
 from mbpes.kb.queries import rules_behind
@@ -47,7 +48,7 @@ class Draft:
     def __init__(
         self, task: Task, examples: Examples, rng: np.random.Generator, report: Reporter
     ) -> None:
-        examples, stand_ins = with_stand_ins(task.start, examples, rng)
+        examples = without_misleading_labels(task.start, examples)
         self.task, self.examples, self.rng, self.report = task, examples, rng, report
         self.start = self.base = task.start.base
         self.functions, self.settings = task.start.functions, task.settings
@@ -61,9 +62,9 @@ class Draft:
         self.given = at_both_ends(lessons)
         self.scope = Scope(self.start, examples, lessons.concepts)
         self._settled = [_not_real(lessons_of(self.start, task.tests), 1.0)]
-        if stand_ins:
-            weight = _STAND_IN_WEIGHT * len(examples) / len(stand_ins)
-            self._settled.append(_not_real(lessons_of(self.start, stand_ins), weight))
+        for made_up in stand_ins(task.start, examples, rng):
+            weight = _STAND_IN_WEIGHT * len(examples) / len(made_up)
+            self._settled.append(_not_real(lessons_of(self.start, made_up), weight))
         self.teach(self.given)
 
     def teach(self, lessons: Lessons) -> None:

@@ -72,6 +72,11 @@ class Labels:
         flags = self.certain[:, positions], self.possible[:, positions], self.known[positions]
         return Labels(self.outcomes, self.exclusive, *flags)
 
+    def without(self, cases: Flags) -> Labels:
+        """With these cases' labels blank."""
+        flags = self.certain & ~cases, self.possible & ~cases, self.known & ~cases
+        return Labels(self.outcomes, self.exclusive, *flags)
+
     def right(self, holding: Flags) -> Flags:
         """[case]: whether the outcomes that hold are those of the label. No diagnosis is wrong."""
         either = self.possible & ~self.certain

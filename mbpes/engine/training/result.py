@@ -15,6 +15,7 @@ from mbpes.engine.training.examples import Examples
 from mbpes.engine.training.rules import Edits, edited, unchecked
 from mbpes.engine.training.safeguards import Forbidden, Guard
 from mbpes.engine.training.scoring import Answers, Score
+from mbpes.engine.training.set_aside import disputed
 from mbpes.engine.training.settings import Settings
 from mbpes.engine.training.subnetworks import SubNetworkReport
 from mbpes.engine.verdict import OPEN
@@ -130,10 +131,12 @@ class Training:
         """Those that the rules are surest of come first."""
         results, found = self._trained.diagnose_cases(self.examples.cases), []
         left_out = {each.case for each in self.left_out}
+        untaught = disputed(self.reasoner, self.examples)
         for name, labels in self.examples.labels.items():
             answers = results.others.get(name, results)
             # A case that is open for want of a value says nothing about its label.
             answered = labels.known & (answers.verdict.status != OPEN)
+            answered &= ~untaught.get(name, np.False_)
             wrong = np.flatnonzero(answered & ~labels.right(answers.verdict.holding)).tolist()
             for case in (case for case in wrong if case not in left_out):
                 holding = answers.holding[case]

@@ -33,6 +33,7 @@ class Scope:
         unchecked = [o for o in self.unseen & self.taught if base.outcomes[o].healthy]
         guarding = rules_behind(base, unchecked)
         self._closed = self.unseen.union(*(concluded_by(base.rules[each]) for each in guarding))
+        self._lacks_health = bool(unchecked)
         self._closed -= base.outcomes.keys() - self.unseen
         self.frozen = frozenset(guarding).union(
             label
@@ -48,7 +49,10 @@ class Scope:
 
     @cached_property
     def signs(self) -> dict[str, tuple[bool, bool]]:
-        """The concepts that a new rule may conclude, and whether for and whether against."""
+        """The concepts that a new rule may conclude, and whether for and whether against.
+
+        With no healthy case, a rule against a fault would hand its cases to health.
+        """
         base, found = self.base, {}
         behind = {c for name in self.taught for c in (name, *self._under(name))}
         for concept, labels in concluders(base).items():
@@ -64,7 +68,7 @@ class Scope:
                 ]
                 found[concept] = (
                     not any(-1 < value < 0 for value in fixed),
-                    not any(0 < value < 1 for value in fixed),
+                    not any(0 < value < 1 for value in fixed) and not self._lacks_health,
                 )
         return found
 

@@ -15,14 +15,17 @@ from mbpes.engine.training import changes
 from mbpes.engine.training.draft import Draft, Task
 from mbpes.engine.training.examples import Examples
 from mbpes.engine.training.fitting import Fit, fit, resume
+from mbpes.engine.training.notes import notes_on
 from mbpes.engine.training.result import HeldOut, Training, Trial, answers_of, closing_notes
 from mbpes.engine.training.rules import Edits
 from mbpes.engine.training.safeguards import Guard, forbidden
 from mbpes.engine.training.scoring import Answers
 from mbpes.engine.training.settings import Listener, Progress, Settings
 from mbpes.engine.training.splits import folds
+from mbpes.engine.training.stand_ins import lacking_health
 from mbpes.errors import MbpesError, counted
 from mbpes.kb.base import Functions, RuleBase
+from mbpes.kb.queries import concluders
 
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 100
@@ -63,7 +66,7 @@ class _Trainer:
         self._guard = Guard(start)
         tests = self._guard.tests_as(examples)
         self._task = Task(start, anchor, settings, partition(start.base), tests)
-        left_out, notes = forbidden(start, examples), _notes(start.base, examples)
+        left_out, notes = forbidden(start, examples), list(notes_on(start, examples))
         self._usable = np.ones(len(examples), dtype=bool)
         self._usable[[each.case for each in left_out]] = False
         self._unchanged = Training(
@@ -77,6 +80,12 @@ class _Trainer:
         everything = np.arange(len(self._examples))
         if not self._usable.any():
             return replace(self._unchanged, reason="FIXED rules forbid the label of every case.")
+        if healthy := self._health_that_nothing_shows():
+            reason = (
+                f"No case is {healthy} and no rule concludes it, so trained rules would call "
+                "everything a fault. Add healthy cases, or a rule for them."
+            )
+            return replace(self._unchanged, reason=reason)
         if not self._settings.hold_out:
             unchecked = replace(self._unchanged, reason="No cases were held out to check it on.")
             return self._conclude(fit(self._draft(everything, "", 1.0)), unchecked, None)
@@ -94,6 +103,12 @@ class _Trainer:
         tried = replace(tried, trials=trials, reason=reason)
         final = resume(self._draft(everything, "All cases: ", 1.0), last)
         return self._conclude(final, tried, after.best_scale())
+
+    def _health_that_nothing_shows(self) -> str | None:
+        base, labels = self._start.base, self._examples.labels
+        lacking = lacking_health(base, self._examples).items()
+        names = (labels[name].outcomes[healthy.argmax()] for name, healthy in lacking)
+        return next((name for name in names if not concluders(base).get(name)), None)
 
     def _split(self) -> list[tuple[Indices, Indices]]:
         splits = folds(self._examples, _FOLDS, self._settings.seed)
@@ -182,21 +197,3 @@ class _Trainer:
 
 def _share(trial: int, planned: int) -> float:
     return 1 / (max(planned - trial, 0) + 1 + _LAST_FIT)
-
-
-def _notes(base: RuleBase, examples: Examples) -> list[str]:
-    notes = []
-    for labels in examples.labels.values():
-        if lacking := np.array(labels.outcomes)[~labels.possible.any(axis=1)].tolist():
-            notes.append(
-                f"The data has no case of {', '.join(lacking)}: those rules are left alone."
-            )
-        if any(base.outcomes[name].healthy for name in lacking):
-            notes.append("Without healthy cases, whatever the rules call healthy stays so.")
-    seen = {each.fingerprint: each.data for each in base.trained_on}
-    return notes + [
-        f"The starting rules were trained on the cases of {each.data}, as "
-        f"{seen[each.fingerprint]}, so their held-out score is flattered."
-        for each in examples.data
-        if each.fingerprint in seen
-    ]
