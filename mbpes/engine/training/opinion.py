@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,15 @@ _DISCREDITED = 0.2
 """The starting rules lose their voice when tuning alone mends this share of the labels."""
 
 
+class Vote(NamedTuple):
+    """Each is [outcome, case]."""
+
+    shares: Floats
+    """Probabilities, with a last row for "none of these"."""
+    evidence: Floats
+    """Of the tuned rules."""
+
+
 class Opinion:
     """The starting rules speak as far as the cases bear them out, and the tuned ones for the rest.
 
@@ -31,23 +41,17 @@ class Opinion:
         self.mistakes = self._mistakes(tuned)
         """Of the tuned rules, by DIAGNOSIS."""
 
-    def evidence(self, cases: Cases, outcomes: Sequence[str]) -> Floats:
-        """Of the tuned rules, as [outcome, case]."""
-        return _evidence(self.tuned, cases, outcomes)
-
-    def shares(self, cases: Cases, outcomes: Sequence[str]) -> Floats:
-        """Probabilities as [outcome, case], with a last row for "none of these"."""
-        first, tuned = (
-            probabilities(_evidence(rules, cases, outcomes), SHARPNESS)
-            for rules in (self._start, self.tuned)
-        )
+    def vote(self, cases: Cases, outcomes: Sequence[str]) -> Vote:
+        first = probabilities(_evidence(self._start, cases, outcomes), SHARPNESS)
+        evidence = _evidence(self.tuned, cases, outcomes)
+        tuned = probabilities(evidence, SHARPNESS)
         mixed = tuned + self._standing * (first - tuned)
         # A missed fault is the costly error, so the starting rules may only speak against health.
         healthy = np.array([*(self.tuned.base.outcomes[name].healthy for name in outcomes), False])
         health = np.minimum(mixed[healthy], tuned[healthy])
         mixed *= (1 - health.sum(axis=0)) / np.maximum(mixed[~healthy].sum(axis=0), 1e-300)
         mixed[healthy] = health
-        return mixed
+        return Vote(mixed, evidence)
 
     @cached_property
     def _standing(self) -> float:

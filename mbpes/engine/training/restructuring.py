@@ -143,7 +143,7 @@ def _polish(draft: Draft) -> None:
     draft.edit({label: rounded[label] for label in draft.new_rules if label in rounded})
     _simplify(draft)
     draft.pinned.update(draft.new_rules)
-    vet(draft)
+    vet(draft)  # A premise that was just restored has not been counted yet.
     draft.tune(POLISHING, _LAST, 0.9, 1.0)
 
 

@@ -53,7 +53,7 @@ class _Teacher:
         self._names = sorted({each.subject for each in conditions})
         choices = {name for name, each in self._base.inputs.items() if each.kind == "choice"}
         is_choice = np.array([name in choices for name in self._names])
-        labels, expected = choice.shares, _head_start(opinion.shares(cases, choice.outcomes))
+        labels, expected = choice.shares, _head_start(opinion.vote(cases, choice.outcomes).shares)
         self.kernel = Kernel(self._values(cases), is_choice, labels - expected)
         self._forest = Forest(self._features(cases), labels, rng)
         smooth, trees = (
@@ -122,8 +122,7 @@ def _answers(
     scope: Scope, choice: Choice, teacher: _Teacher, opinion: Opinion, cases: Cases, count: float
 ) -> Floats:
     """Probabilities from the teacher's scores and the rules' vote, which `count` cases dilute."""
-    evidence = opinion.evidence(cases, choice.outcomes)
-    believed = opinion.shares(cases, choice.outcomes)
+    believed, evidence = opinion.vote(cases, choice.outcomes)
     scores, noise = teacher.scores(cases, believed), teacher.noise
     trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * _CASES_OF_TRUST / (count + _CASES_OF_TRUST)
     leader = believed.argmax(axis=0)
